@@ -6,7 +6,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from tests.files import SAMPLES
+from tests.builders import SAMPLES
 
 _ARTICLE_CHARACTERS = 29_400  # WANA's average
 _NAME = re.compile(r"\b[A-Z][a-z]{3,}")

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import drop_dash
-from drop_dash.analysis.findings import search_slices
+from drop_dash.report.findings import search_slices
 
 # The baseline keeps DROP's records, as any scorer must to join them, and streams WANA's. Both it and
 # the command are timed as whole processes.

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import drop_dash
-from tests.files import SAMPLES, write_file
+from tests.builders import SAMPLES, write_file
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

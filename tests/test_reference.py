@@ -5,10 +5,10 @@ import json
 import pytest
 
 import drop_dash
-from drop_dash.analysis.findings import findings
 from drop_dash.cli import main
-from drop_dash.scoring.drop import score_answer
-from tests.files import marked, shown, write_file
+from drop_dash.report.findings import findings
+from drop_dash.rules.drop.score import score_answer
+from tests.builders import marked, shown, write_file
 
 
 def assert_holds(expected, actual, where):

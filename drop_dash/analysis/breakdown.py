@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from drop_dash.analysis.statistics import moments, score_intervals
+from drop_dash.stats.intervals import moments, score_intervals
 
 
 def answered(frame: pd.DataFrame) -> pd.DataFrame:

@@ -7,11 +7,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from drop_dash.analysis.comparison import Comparison
 from drop_dash.analysis.pairing import pair_rows
-from drop_dash.analysis.statistics import difference, differences, estimate
-from drop_dash.comparison import Comparison
-from drop_dash.problems import InputError, Log
-from drop_dash.run import Run
+from drop_dash.model.problems import InputError, Log
+from drop_dash.model.run import Run
+from drop_dash.stats.intervals import difference, differences, estimate
 
 VERDICT_WORDS = {"a": "A is better", "b": "B is better", "undecided": "cannot tell", "identical": "identical"}
 _LEAST_COVERAGE = 0.9

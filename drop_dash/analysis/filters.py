@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from drop_dash.text.search import search_pattern
 
 if TYPE_CHECKING:
-    from drop_dash.run import Run
+    from drop_dash.model.run import Run
 
 BEST_GOLD, ANY_GOLD, EXACT_TYPES = TYPE_MATCHES = ("best gold only", "any gold", "exactly these types")
 _REMEMBERED_SEARCHES = 8

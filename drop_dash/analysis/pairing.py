@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from drop_dash.problems import Check, InputError, Log, quoted
-from drop_dash.run import Run
+from drop_dash.model.problems import Check, InputError, Log, quoted
+from drop_dash.model.run import Run
 
 ONLY_IN_A = Check("only_in_a", "Questions only in A", "They are left out of the comparison.")
 ONLY_IN_B = Check("only_in_b", "Questions only in B", "They are left out of the comparison.")

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from drop_dash.analysis.group_test import GroupTest
-from drop_dash.analysis.statistics import ALPHA
-from drop_dash.dimensions import NONE
-from drop_dash.inputs.values import as_number
-from drop_dash.run import Run
+from drop_dash.files.values import as_number
+from drop_dash.model.columns import NONE
+from drop_dash.model.run import Run
+from drop_dash.stats.group_test import GroupTest
+from drop_dash.stats.intervals import ALPHA
 
 SMALLEST = 10
 # Single properties are few and the most useful, so they get most of the allowed error.
@@ -54,7 +54,7 @@ class Search(NamedTuple):
 def sliceable(run: Run) -> list[str]:
     """Dimensions that the outcome does not define."""
     names = [name for name, dimension in run.dimensions.items() if not dimension.from_answer]
-    return [name for name in names if not (run.dimensions[name].is_users and _echoes_outcome(run, name))]
+    return [name for name in names if not (run.dimensions[name].is_user_column and _echoes_outcome(run, name))]
 
 
 def _echoes_outcome(run: Run, name: str) -> bool:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from drop_dash.problems import InputError
-from drop_dash.ui import colours, elements
+from drop_dash.model.problems import InputError
+from drop_dash.report import colours
+from drop_dash.ui import elements
 from drop_dash.ui.filter_bar import draw_filters
 from drop_dash.ui.links import unmet_by_data
 from drop_dash.ui.run_picker import pick_runs

@@ -11,7 +11,7 @@ from pathlib import Path
 import orjson
 import streamlit as st
 
-from drop_dash.ui.charts import Figure
+from drop_dash.report.charts import Figure
 
 _SCRIPT = (Path(__file__).parent / "browser" / "chart.js").read_text(encoding="utf-8")
 _PLOTLY_VERSION = version("plotly")

@@ -12,7 +12,7 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from drop_dash import export
+from drop_dash.report import export
 
 _MOST_ROWS = 500
 _MOST_CHARACTERS = 400

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from drop_dash.analysis.filters import BEST_GOLD, TYPE_MATCHES, Filters
-from drop_dash.dimensions import Dimension
-from drop_dash.run import Run
+from drop_dash.model.columns import Dimension
+from drop_dash.model.run import Run
 from drop_dash.ui.elements import as_code
 from drop_dash.ui.links import DEFAULTS, clear_filters, keep_in_url, key_of
 
@@ -56,7 +56,7 @@ def _pick(dimension: Dimension, runs: Sequence[Run]) -> tuple[str, ...]:
     options = [value for run in runs if name in run.dimensions for value in run.frame[name].cat.categories]
     if name == "answer_type":  # a type may belong to some gold without ever being the best one's
         options += [kind for types in runs[0].frame["gold_types"].unique() for kind in types.split("+")]
-    label = as_code(dimension.label) if dimension.is_users else dimension.label
+    label = as_code(dimension.label) if dimension.is_user_column else dimension.label
     picked = st.multiselect(
         label,
         list(dict.fromkeys(options)),

@@ -7,10 +7,10 @@ import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
 from drop_dash.analysis.filters import BEST_GOLD
-from drop_dash.dimensions import Dimension
-from drop_dash.families import BENCHMARKS
+from drop_dash.model.columns import Dimension
+from drop_dash.model.views import Link
+from drop_dash.rules import BENCHMARKS
 from drop_dash.ui.session import session
-from drop_dash.views import Link
 
 # Widget keys, which are also the URL's parameters.
 DEFAULTS: dict[str, Any] = {
@@ -27,7 +27,7 @@ DEFAULTS: dict[str, Any] = {
 
 def key_of(dimension: Dimension) -> str:
     """A user's column may have any name, so those are kept apart."""
-    return f"column.{dimension.name}" if dimension.is_users else dimension.name
+    return f"column.{dimension.name}" if dimension.is_user_column else dimension.name
 
 
 def _keys() -> dict[str, str]:

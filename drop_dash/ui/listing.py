@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from drop_dash.causes.names import EXPLANATIONS
-from drop_dash.export import percent
-from drop_dash.problems import InputError
-from drop_dash.run import Run
+from drop_dash.model.causes import EXPLANATIONS
+from drop_dash.model.problems import InputError
+from drop_dash.model.run import Run
+from drop_dash.report.export import percent
 
 PAGE_ROWS = 100
 _SHORT = 160
@@ -38,11 +38,13 @@ class Listing:
             own = {metric: run.benchmark.label(metric) for metric in run.metrics}
             own |= {name: name for name in ("prediction", "confidence", *run.user_columns) if name in run.frame}
             own |= {
-                found.name: found.label for found in run.listed_dimensions if found.from_answer and not found.is_users
+                found.name: found.label
+                for found in run.listed_dimensions
+                if found.from_answer and not found.is_user_column
             }
             prefix = f"{'AB'[side]}: " if len(self.runs) > 1 else ""
             keys |= {"b:" * side + name: prefix + label for name, label in own.items()}
-        shared = {found.name: found.label for found in self.runs[0].listed_dimensions if not found.is_users}
+        shared = {found.name: found.label for found in self.runs[0].listed_dimensions if not found.is_user_column}
         shared |= {"question": "Question", "gold": "Gold", "id": "Id"}
         return keys | {name: label for name, label in shared.items() if name not in keys}
 

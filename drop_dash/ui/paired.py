@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from drop_dash.analysis.comparison import CHANGES, Comparison, compare
 from drop_dash.analysis.filters import Filters
-from drop_dash.comparison import CHANGES, Comparison, compare
-from drop_dash.run import Run
+from drop_dash.model.run import Run
 from drop_dash.ui import parts
 from drop_dash.ui.session import session
 

@@ -7,16 +7,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from drop_dash import export, tables
 from drop_dash.analysis.breakdown import cross
 from drop_dash.analysis.filters import Filters, mask_of
-from drop_dash.dimensions import ANSWER_TYPE, GOLD_TYPE, Dimension
-from drop_dash.problems import Problem
-from drop_dash.run import Run
-from drop_dash.ui import charts, elements, links
+from drop_dash.model.columns import ANSWER_TYPE, GOLD_TYPE, Dimension
+from drop_dash.model.problems import Problem
+from drop_dash.model.run import Run
+from drop_dash.model.views import Finding, Matrix, Panel
+from drop_dash.report import charts, export, tables
+from drop_dash.ui import elements, links
 from drop_dash.ui.chart_view import draw
 from drop_dash.ui.session import progress_bar, session
-from drop_dash.views import Finding, Matrix, Panel
 
 _MOST_CELLS_A_SIDE = 26
 

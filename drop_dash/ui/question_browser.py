@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import streamlit as st
 
-from drop_dash.run import Run
+from drop_dash.model.run import Run
 from drop_dash.ui.listing import PAGE_ROWS, Listing
 from drop_dash.ui.server import LISTINGS
 from drop_dash.ui.session import session

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from drop_dash.run import Run
+from drop_dash.model.run import Run
 from drop_dash.ui.links import clear_filters, keep_in_url
 from drop_dash.ui.session import COMMAND_LINE, Session, progress_bar, session
 from drop_dash.ui.workspace import SAMPLES, OpenRun, Progress, labelled, sample_runs

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from drop_dash.inputs import scratch
+from drop_dash.files import scratch
 from drop_dash.ui.listing import Listing, Order
 
 LISTINGS: WeakValueDictionary[str, Listing] = WeakValueDictionary()

@@ -11,20 +11,20 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from drop_dash.analysis.comparison import Comparison
 from drop_dash.analysis.filters import Filters
-from drop_dash.arguments import dashboard_parser, options_from
-from drop_dash.comparison import Comparison
-from drop_dash.inputs.sources import source_at
-from drop_dash.problems import InputError
-from drop_dash.run import Run
+from drop_dash.api.arguments import dashboard_parser, settings_from
+from drop_dash.files.sources import source_at
+from drop_dash.model.problems import InputError
+from drop_dash.model.run import Run
 from drop_dash.ui.listing import Listing
-from drop_dash.ui.workspace import SHARED, OpenRun, Progress, Shelf
+from drop_dash.ui.workspace import SHARED, OpenRun, Progress, RunStore
 
 
 @dataclass(eq=False)
 class Session:
     root: Path = Path()
-    uploads: Shelf = field(default_factory=Shelf)
+    uploads: RunStore = field(default_factory=RunStore)
     is_sample: bool = False
     open_runs: dict[str, OpenRun] = field(default_factory=dict)
     # The run in view, or A and B on Compare, with their labels.
@@ -108,7 +108,7 @@ class CommandLine:
             for path in args.runs or filter(None, [args.gold]):
                 if path not in self.done:
                     try:
-                        SHARED.open(source_at(path), source_at(gold) if gold else None, options_from(args), progress)
+                        SHARED.open(source_at(path), source_at(gold) if gold else None, settings_from(args), progress)
                     except InputError as error:
                         self.errors.append(str(error))
                     self.done.add(path)

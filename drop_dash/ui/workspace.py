@@ -12,12 +12,12 @@ from pathlib import Path
 import orjson
 import pyarrow as pa
 
-from drop_dash import caches
-from drop_dash.inputs.sources import Source, files_in, source_at
-from drop_dash.loading import load_sources
-from drop_dash.options import Options
-from drop_dash.problems import InputError, SeveralRuns
-from drop_dash.run import Run
+from drop_dash.files.sources import Source, files_in, source_at
+from drop_dash.model import load_cache as caches
+from drop_dash.model.problems import InputError, SeveralRuns
+from drop_dash.model.run import Run
+from drop_dash.model.settings import Settings
+from drop_dash.pipeline.load import load_sources
 
 Progress = Callable[[str, float], None]
 
@@ -35,7 +35,7 @@ class OpenRun:
     def has_changed(self) -> bool:
         return _stamp(self.source, self.gold) != self.stamp
 
-    def read_with(self, options: Options, progress: Progress) -> Run:
+    def read_with(self, options: Settings, progress: Progress) -> Run:
         """The run under another prompt, filter or way with offsets. Only the latest such is kept."""
         if options == self.run.options:
             return self.run
@@ -45,12 +45,12 @@ class OpenRun:
             return self._other
 
 
-class Shelf:
+class RunStore:
     def __init__(self) -> None:
         self.runs: list[OpenRun] = []
         self.lock = threading.RLock()
 
-    def open(self, source: Source, gold: Source | None, options: Options, progress: Progress) -> list[OpenRun]:
+    def open(self, source: Source, gold: Source | None, options: Settings, progress: Progress) -> list[OpenRun]:
         """A path that holds several runs opens as several. One that is already open is not read again."""
         with self.lock:
             for known in self.runs:
@@ -81,7 +81,7 @@ class Shelf:
         self.runs = [known for known in self.runs if known is not closed]
 
 
-def _load(source: Source, gold: Source | None, options: Options, progress: Progress) -> Run:
+def _load(source: Source, gold: Source | None, options: Settings, progress: Progress) -> Run:
     progress(source.name, 0.0)
     # Imported amid a load, its objects would lie among the run's and keep that memory from being returned.
     importlib.import_module("scipy.optimize")
@@ -137,11 +137,13 @@ SAMPLES: dict[str, tuple[str | None, tuple[str, ...]]] = {
     "Klokan": (None, ("klokan/baseline", "klokan/improved")),
     "Umimeto": (None, ("umimeto/baseline", "umimeto/improved")),
 }
-SHARED = Shelf()
-_SAMPLES = Shelf()
+SHARED = RunStore()
+_SAMPLES = RunStore()
 
 
 def sample_runs(folder: Path, title: str, progress: Progress) -> list[OpenRun]:
     gold, runs = SAMPLES[title]
     gold_source = source_at(folder / gold) if gold else None
-    return [found for run in runs for found in _SAMPLES.open(source_at(folder / run), gold_source, Options(), progress)]
+    return [
+        found for run in runs for found in _SAMPLES.open(source_at(folder / run), gold_source, Settings(), progress)
+    ]

@@ -10,7 +10,7 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 
-from tests.files import ROOT
+from tests.builders import ROOT
 
 CHROMIUM = os.environ.get("DROP_DASH_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.driver import choose, dashboard, free_port, running
-from tests.files import ROOT, SAMPLES
+from tests.builders import ROOT, SAMPLES
 
 ODD_COLUMNS = "Frage,Text,Wahrheit,Tipp\nWer lief?,Ann sah Jörg laufen.,Jörg,Ann\nWer sah?,Eva sah Udo.,Eva,Eva\n"
 

@@ -6,7 +6,7 @@ from itertools import cycle
 import pandas as pd
 import streamlit as st
 
-from drop_dash.run import Run
+from drop_dash.model.run import Run
 from drop_dash.ui import elements, links, parts
 from drop_dash.ui.session import session
 

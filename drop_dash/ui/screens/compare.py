@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from drop_dash import export, tables
+from drop_dash.analysis.comparison import CHANGES, Comparison
 from drop_dash.analysis.filters import Filters
-from drop_dash.analysis.statistics import Difference
-from drop_dash.comparison import CHANGES, Comparison
-from drop_dash.run import Run
+from drop_dash.model.run import Run
+from drop_dash.report import export, tables
+from drop_dash.stats.intervals import Difference
 from drop_dash.ui import elements, links, parts
 from drop_dash.ui.paired import (
     SIDE_BY_SIDE,

@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from drop_dash import tables
 from drop_dash.analysis.breakdown import cross
+from drop_dash.analysis.comparison import Comparison, show_p
 from drop_dash.analysis.contrasts import VERDICT_WORDS, by_dimension, cause_changes, ranking
 from drop_dash.analysis.filters import Filters
-from drop_dash.analysis.statistics import Difference
-from drop_dash.comparison import Comparison, show_p
-from drop_dash.export import points
-from drop_dash.ui import charts, elements, links, parts
+from drop_dash.report import charts, tables
+from drop_dash.report.export import points
+from drop_dash.stats.intervals import Difference
+from drop_dash.ui import elements, links, parts
 from drop_dash.ui.chart_view import draw
 from drop_dash.ui.paired import (
     HEAD_ARROW,

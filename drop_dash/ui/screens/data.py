@@ -8,15 +8,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from drop_dash.families import BENCHMARKS
-from drop_dash.inputs.scratch import Scratch
-from drop_dash.inputs.sources import Source, source_at
-from drop_dash.options import Options
-from drop_dash.problems import InputError
-from drop_dash.reading_paths import preview
+from drop_dash.files.scratch import Scratch
+from drop_dash.files.sources import Source, source_at
+from drop_dash.model.problems import InputError
+from drop_dash.model.settings import Settings
+from drop_dash.pipeline.read import preview
+from drop_dash.rules import BENCHMARKS
 from drop_dash.ui import elements, parts
 from drop_dash.ui.session import COMMAND_LINE, forget, progress_bar, session
-from drop_dash.ui.workspace import SHARED, OpenRun, Shelf, labelled, release_memory
+from drop_dash.ui.workspace import SHARED, OpenRun, RunStore, labelled, release_memory
 
 _AUTOMATIC = "(automatic)"
 _FIELDS = ("id", "question", "passage", "gold", "prediction", "head", "language")
@@ -71,17 +71,17 @@ def _open_runs() -> None:
     if not current.own_runs:
         elements.quiet("None of your files is open, so the other pages show the model-written samples.")
     for label, found in labelled(current.own_runs).items():
-        shelf = SHARED if found in SHARED.runs else current.uploads
+        store = SHARED if found in SHARED.runs else current.uploads
         with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
             elements.heading(label, f"{len(found.run.frame):,} questions. {found.run.signature}")
-            if shelf is SHARED and not paths_allowed():
+            if store is SHARED and not paths_allowed():
                 continue  # a visitor must not take away what the others are looking at
             if found.has_changed and st.button("Reload", key=f"_reload {label}"):
                 with progress_bar() as progress:
-                    shelf.reload(found, progress)
+                    store.reload(found, progress)
                 _let_go(found)
             if st.button("Close", key=f"_close {label}"):
-                shelf.close(found)
+                store.close(found)
                 _let_go(found)
     if st.session_state.pop("_closed", False):
         release_memory()
@@ -121,7 +121,7 @@ def _save(file: UploadedFile) -> Source:
     return source
 
 
-def _options(sources: Sequence[Source], round_: int) -> Options:
+def _options(sources: Sequence[Source], round_: int) -> Settings:
     with st.container(horizontal=True):
         rule = st.selectbox("Rule", [_AUTOMATIC, *BENCHMARKS], key=f"_rule {round_}", width=170)
         separator = st.text_input(
@@ -143,7 +143,7 @@ def _options(sources: Sequence[Source], round_: int) -> Options:
             elements.quiet(f"The first rows of {source.name}")
             elements.table(table)
             mapping += _mapping(list(table.columns), f"{round_} {index}")
-    return Options(None if rule == _AUTOMATIC else rule, tuple(mapping), separator or None, encoding=encoding)
+    return Settings(None if rule == _AUTOMATIC else rule, tuple(mapping), separator or None, encoding=encoding)
 
 
 def _mapping(columns: list[str], key: str) -> list[tuple[str, str]]:
@@ -157,13 +157,13 @@ def _mapping(columns: list[str], key: str) -> list[tuple[str, str]]:
     return [(field, column) for field, column in chosen.items() if column != _AUTOMATIC]
 
 
-def _open(shelf: Shelf, runs: list[Source], gold: Source | None, options: Options) -> None:
+def _open(store: RunStore, runs: list[Source], gold: Source | None, options: Settings) -> None:
     opened: list[OpenRun] = []
     errors = []
     with progress_bar() as progress:
         for source in runs or filter(None, [gold]):
             try:
-                opened += shelf.open(source, gold if runs else None, options, progress)
+                opened += store.open(source, gold if runs else None, options, progress)
             except InputError as error:
                 errors.append(str(error))
     for message in errors:

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from drop_dash import tables
 from drop_dash.analysis.breakdown import points_lost
-from drop_dash.run import Run
-from drop_dash.ui import charts, colours, elements, links, parts
+from drop_dash.model.run import Run
+from drop_dash.report import charts, colours, tables
+from drop_dash.ui import elements, links, parts
 from drop_dash.ui.chart_view import draw
 from drop_dash.ui.question_browser import question_browser
 from drop_dash.ui.session import session

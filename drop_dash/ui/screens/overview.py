@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from drop_dash import tables
 from drop_dash.analysis.breakdown import breakdown, points_lost
-from drop_dash.analysis.findings import findings
-from drop_dash.analysis.statistics import estimate
-from drop_dash.dimensions import GOLD_TYPE, SCORE_BAND, Dimension
-from drop_dash.export import percent
-from drop_dash.run import Run
-from drop_dash.ui import charts, elements, links, parts
+from drop_dash.model.columns import GOLD_TYPE, SCORE_BAND, Dimension
+from drop_dash.model.run import Run
+from drop_dash.report import charts, tables
+from drop_dash.report.export import percent
+from drop_dash.report.findings import findings
+from drop_dash.stats.intervals import estimate
+from drop_dash.ui import elements, links, parts
 from drop_dash.ui.chart_view import draw
 from drop_dash.ui.session import session
 

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from drop_dash import tables
 from drop_dash.analysis.breakdown import answered
 from drop_dash.analysis.filters import Filters
-from drop_dash.analysis.findings import slice_link, slice_name, weak_slices
 from drop_dash.analysis.slices import SMALLEST, Search, Slice, find_slices, sliceable
-from drop_dash.analysis.statistics import difference, estimate
-from drop_dash.export import percent, points
-from drop_dash.run import Run
+from drop_dash.model.run import Run
+from drop_dash.report import tables
+from drop_dash.report.export import percent, points
+from drop_dash.report.findings import slice_link, slice_name, weak_slices
+from drop_dash.stats.intervals import difference, estimate
 from drop_dash.ui import elements, links, parts
 from drop_dash.ui.paired import SIDE_BY_SIDE, comparison_of, paired_mask
 from drop_dash.ui.run_picker import read_as_shown, rivals
@@ -95,7 +95,9 @@ def _status(mask: np.ndarray, scope: Filters) -> bool:
     run = session().run
     parts.set_aside(session().filters, scope, "The search")
     searched = sliceable(run)
-    if echoes := [found.label for found in run.dimensions.values() if found.is_users and found.name not in searched]:
+    if echoes := [
+        found.label for found in run.dimensions.values() if found.is_user_column and found.name not in searched
+    ]:
         elements.quiet(f"Not searched, as they seem to describe the answer or its score: {', '.join(echoes)}.")
     return is_filled
 

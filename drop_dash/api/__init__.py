@@ -1,0 +1,1 @@
+"""The Python interface, and the flags that the commands and the dashboard share."""

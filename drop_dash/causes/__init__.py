@@ -1,1 +1,0 @@
-"""Why an answer failed, by plain rules. docs/causes.md lists them."""

@@ -1,0 +1,5 @@
+"""The `drop-dash` command."""
+
+from drop_dash.cli.commands import main
+
+__all__ = ["main"]

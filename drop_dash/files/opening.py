@@ -1,0 +1,36 @@
+"""Opens a plain file as a sheet. The kind is told from content, never from the extension."""
+
+import codecs
+
+from drop_dash.files.binary_tables import open_parquet, open_workbook
+from drop_dash.files.delimited import open_delimited
+from drop_dash.files.encoding import as_utf8
+from drop_dash.files.json_files import looks_like_json, open_json
+from drop_dash.files.sheet import Sheet
+from drop_dash.files.sources import Source
+from drop_dash.formats.fields import field_of, plain_name
+from drop_dash.model.problems import Check, InputError, Log, Place
+from drop_dash.model.settings import Settings
+
+CUT_SHORT = Check("cut_short", "Compressed files that are cut short", "What came before the cut was read.")
+
+
+def open_sheet(source: Source, options: Settings, log: Log) -> Sheet:
+    mapped = {plain_name(column) for _, column in options.columns}
+
+    def is_known(name: str) -> bool:
+        return field_of(name) is not None or plain_name(name) in mapped
+
+    if source.is_cut_short:
+        log.report(CUT_SHORT, Place(source.name))
+    start = source.start(4096)
+    if source.size < 4096 and not start.removeprefix(codecs.BOM_UTF8).strip():
+        raise InputError(f"{source.name} is empty. Expected questions or predictions; did the export finish?")
+    if start.startswith(b"version https://git-lfs"):
+        raise InputError(f"{source.name} is a Git LFS pointer, not the data. Run `git lfs pull` first.")
+    if start.startswith(b"PAR1"):
+        return open_parquet(source, log)
+    if start.startswith(b"PK\x03\x04"):
+        return open_workbook(source, is_known, log)
+    source = as_utf8(source, options.encoding, log)
+    return open_json(source, log) if looks_like_json(source) else open_delimited(source, is_known, log)

@@ -1,0 +1,84 @@
+"""Gold and predicted answers in the shapes that one cell of a table can have."""
+
+import re
+from typing import Any
+
+from drop_dash.files.values import as_integer, as_list, as_number, as_spans, as_text
+from drop_dash.formats.drop import drop_golds
+from drop_dash.formats.squad import squad_golds
+from drop_dash.model.load_cache import load_cache
+from drop_dash.model.problems import BadRow, quoted
+from drop_dash.model.records import Gold, ModelSpan, Operand, Prediction, spans_gold
+from drop_dash.text.words import MONTHS, forms, is_number
+
+_NUMBER = re.compile(r"\s*-?(\d[\d,]*)?\.?\d+\s*")
+
+
+def is_squad_shaped(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else value
+    return isinstance(first, dict) and "text" in first
+
+
+def is_flattened_drop(value: Any) -> bool:
+    return isinstance(value, dict) and "types" in value and "spans" in value
+
+
+def _typed(spans: tuple[str, ...]) -> Gold:
+    """A table does not give an answer's type, so it is told from the text."""
+    if len(spans) == 1:
+        if _NUMBER.fullmatch(spans[0]):
+            return Gold("number", spans)
+        words = forms(spans[0])
+        if len(words) <= 3 and [word in MONTHS for word in words if not is_number(word)] == [True]:
+            return Gold("date", spans)
+    return spans_gold(spans)
+
+
+def golds_in(value: Any, validated: Any, rule: str, alternatives: str | None) -> tuple[Gold, ...]:
+    if is_squad_shaped(value):
+        return squad_golds(value, rule)
+    if is_flattened_drop(value):
+        entries = zip(as_spans(value["spans"]), as_spans(value["types"]), strict=False)
+        golds = [Gold(kind, (text,)) if kind in ("number", "date") else spans_gold((text,)) for text, kind in entries]
+        return tuple(golds) or (spans_gold(()),)
+    if isinstance(value, dict):
+        if not value.keys() & {"number", "spans", "date"}:
+            raise BadRow(f"expected a gold answer, found {quoted(value)}")
+        return drop_golds(value, validated)
+    if isinstance(value, list):
+        if any(isinstance(item, list) for item in value) or (value and rule != "drop"):
+            return tuple(_typed(as_spans(item)) for item in value)
+        return (_typed(as_spans(value)),)
+    text = as_text(value)
+    return tuple(_typed((part,)) for part in (text.split(alternatives) if alternatives else [text]))
+
+
+def add_model_details(prediction: Prediction, answer: dict[str, Any]) -> None:
+    """DROP Explorer's `answer.spans` and `answer.numbers`."""
+    if spans := answer.get("spans"):
+        prediction.model_spans = tuple(map(_model_span, as_list(spans, "answer.spans")))
+    if (numbers := answer.get("numbers")) is not None:
+        prediction.operands = tuple(map(_operand, as_list(numbers, "answer.numbers")))
+
+
+def _model_span(span: Any) -> ModelSpan:
+    if isinstance(span, list) and len(span) == 3 and span[0] in ("p", "q"):
+        start, end = as_integer(span[1]), as_integer(span[2])
+        if start is not None and end is not None:
+            return ModelSpan(span[0], start, end)
+    raise BadRow(f'expected ["p" or "q", start, end] in answer.spans, found {quoted(span)}')
+
+
+def _operand(entry: Any) -> Operand:
+    try:
+        return _checked_operand(entry["value"], entry["sign"], entry.get("is_special"))
+    except (TypeError, KeyError, BadRow):
+        raise BadRow(f"expected a value and a sign of 1, 0 or -1 in answer.numbers, found {quoted(entry)}") from None
+
+
+@load_cache(1 << 14)  # every answer lists all its passage's numbers
+def _checked_operand(written: Any, signed: Any, is_special: Any) -> Operand:
+    value, sign = as_number(written), as_integer(signed)
+    if value is None or sign is None or abs(sign) > 1:
+        raise BadRow
+    return Operand(value, sign, is_special in (True, "true", "True"))

@@ -1,0 +1,64 @@
+"""DROP's gold layout, which Quoref shares: {passage_id: {"passage", "qa_pairs"}}."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from drop_dash.files.sheet import Sheet
+from drop_dash.files.values import as_id, as_list, as_object, as_spans, as_text
+from drop_dash.formats.reading import Context, Layout, Pair, Reading
+from drop_dash.model.problems import MALFORMED, BadRow, Log, Place, quoted
+from drop_dash.model.records import Gold, Passage, Question, spans_gold
+
+
+def _gold(answer: Any) -> Gold:
+    answer = as_object(answer, "the answer")
+    if number := as_text(answer.get("number")):
+        return Gold("number", (number,))
+    if spans := answer.get("spans"):
+        return spans_gold(as_spans(spans))
+    date = as_object(answer.get("date") or {}, "the date")
+    text = " ".join(as_text(date.get(part)) for part in ("day", "month", "year")).strip()
+    return Gold("date" if text else "none", (text,))
+
+
+def drop_golds(answer: Any, validated: Any) -> tuple[Gold, ...]:
+    if isinstance(validated, dict):  # Hugging Face turns a list of objects into an object of lists
+        lists = [as_list(values, "validated_answers") for values in validated.values()]
+        validated = [dict(zip(validated, values, strict=True)) for values in zip(*lists, strict=False)]
+    first = _gold(answer)
+    others = as_list(validated or [], "validated_answers")
+    return first, *[first if other == answer else _gold(other) for other in others]
+
+
+def _recognises(sheet: Sheet, context: Context) -> bool:
+    return any(isinstance(entry, dict) and "qa_pairs" in entry for entry in (sheet.document or {}).values())
+
+
+def _read(sheet: Sheet, context: Context) -> Reading:
+    return Reading(sheet.name, _questions(sheet, context.log), True, False, rule="drop")
+
+
+def _questions(sheet: Sheet, log: Log) -> Iterator[Pair]:
+    document = sheet.document or {}
+    number = 0
+    for passage_id in list(document):
+        try:
+            entry = as_object(document.pop(passage_id), "the passage")  # popped to free it as we go
+            passage = Passage(as_text(entry.get("passage")), passage_id)
+            items = as_list(entry.get("qa_pairs"), "qa_pairs")
+        except BadRow as error:
+            log.report(MALFORMED, Place(sheet.name), f"passage {quoted(passage_id)}: {error}")
+            continue
+        for item in items:
+            number += 1
+            place = Place(sheet.name, "question", number)
+            try:
+                item = as_object(item, "the question")
+                golds = drop_golds(item.get("answer"), item.get("validated_answers"))
+                text = as_text(item.get("question"))
+                yield Question(as_id(item.get("query_id")), text, golds, place, passage), None
+            except BadRow as error:
+                log.report(MALFORMED, place, str(error))
+
+
+DROP_GOLD = Layout(_recognises, _read)

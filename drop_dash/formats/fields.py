@@ -1,0 +1,83 @@
+"""Which column holds what. Case, spacing and punctuation in a name do not matter."""
+
+import re
+from collections.abc import Iterable
+
+from drop_dash.model.load_cache import load_cache
+from drop_dash.model.problems import ColumnsUnclear, InputError, listed, quoted
+
+UNNAMED_FIRST = "Unnamed: 1"
+
+_USUAL_NAMES = {
+    "id": "id query_id question_id qid qas_id example_id sample_id uid uuid",
+    "question": "question query question_text input inputs",
+    "passage": "passage context paragraph article passage_text",
+    "passage_id": "passage_id section_id context_id",
+    "gold": "gold golds gold_answer gold_answers answers answers_spans correct_answer reference references "
+    "reference_answer ground_truth target label expected expected_answer expected_output true_answer",
+    "prediction": "prediction predictions pred predicted predicted_answer prediction_text pred_answer "
+    "model_answer model_prediction response model_response output completion hypothesis",
+    "head": "head predicted_ability ability prediction_head",
+    "language": "language lang",
+    "options": "options choices",
+    "model_output": "model_output raw_output full_output",
+    "generated_answer": "generated_answer",
+    "generated_answer_byte_start_index": "generated_answer_byte_start_index",
+    "generated_answer_byte_end_index": "generated_answer_byte_end_index",
+    # Gold in some files and the prediction in others: the table reader settles it.
+    "answer": "answer",
+}
+FIELDS = [field for field in _USUAL_NAMES if field != "answer"]
+
+
+@load_cache(4096)
+def plain_name(name: str) -> str:
+    # A repeated header gets " (2)" from the grid, and must still count as the same name.
+    return re.sub(r" \(\d+\)$|[\W_]+", "", name.casefold())
+
+
+_FIELD_BY_NAME = {plain_name(name): field for field, names in _USUAL_NAMES.items() for name in names.split()}
+
+
+def field_of(column: str) -> str | None:
+    return _FIELD_BY_NAME.get(plain_name(column))
+
+
+def named(columns: Iterable[str], name: str) -> str | None:
+    """The column that is `name` but for case and spacing."""
+    matches = [column for column in columns if plain_name(column) == plain_name(name)]
+    return name if name in matches else next(iter(matches), None)
+
+
+def check_fields(mapping: Iterable[tuple[str, str]]) -> None:
+    for field, _ in mapping:
+        if field not in FIELDS:
+            raise InputError(f"--map knows no field {quoted(field)}. The fields are: {', '.join(FIELDS)}.")
+
+
+class Columns:
+    """The columns of one file, by field. The user's mapping comes first, then the usual names."""
+
+    def __init__(self, file: str, names: list[str], mapping: Iterable[tuple[str, str]]) -> None:
+        self.file = file
+        self.names = names
+        self.mapped: dict[str, list[str]] = {}
+        for field, wanted in mapping:
+            if (column := named(names, wanted)) and column not in self.mapped.get(field, []):
+                self.mapped.setdefault(field, []).append(column)
+
+    def candidates(self, field: str) -> list[str]:
+        taken = {column for columns in self.mapped.values() for column in columns}
+        usual = [name for name in self.names if name not in taken and field_of(name) == field]
+        return list(self.mapped.get(field, usual))
+
+    def find(self, field: str) -> str | None:
+        return self.only(field, self.candidates(field))
+
+    def only(self, field: str, candidates: list[str]) -> str | None:
+        if len(candidates) > 1:
+            raise ColumnsUnclear(
+                f"{self.file} has more than one column that could be the {field}: {listed(candidates, 6)}. "
+                f"Choose one with --map {field}=COLUMN."
+            )
+        return candidates[0] if candidates else None

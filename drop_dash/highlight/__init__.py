@@ -1,1 +1,0 @@
-"""Where answers lie in a text, and that text cut into flat marked segments."""

@@ -1,0 +1,78 @@
+"""What a benchmark hands to the pages: plain data, which they draw without knowing the benchmark."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import pandas as pd
+
+from drop_dash.text.segments import Segment
+
+# Filter name to allowed values: the questions that a sentence or a count is about.
+Link = dict[str, list[str]]
+
+
+@dataclass
+class ShownGold:
+    spans: list[str]
+    kind: str
+    is_best: bool = False
+    is_dropped: bool = False
+
+
+@dataclass
+class ShownOption:
+    letter: str
+    text: str
+    probability: float | None
+    is_gold: bool
+    is_chosen: bool
+
+
+@dataclass
+class Working:
+    """How the score came about: a small table and the line that concludes it."""
+
+    header: list[str]
+    rows: list[list[str]]
+    conclusion: str
+
+
+@dataclass
+class Detail:
+    """One question as one run answered it."""
+
+    question: list[Segment]
+    golds: list[ShownGold] = field(default_factory=list)
+    prediction: list[str] | None = None
+    passage: list[Segment] = field(default_factory=list)
+    options: list[ShownOption] = field(default_factory=list)
+    expression: str | None = None
+    notes: list[str] = field(default_factory=list)
+    working: Working | None = None
+    folded: list[tuple[str, str]] = field(default_factory=list)  # long texts, one click away
+
+
+class Finding(NamedTuple):
+    sentence: str
+    link: Link | None = None
+
+
+@dataclass
+class Panel:
+    """A titled table, perhaps drawn as a chart. Floats in a table are shares, and show as percentages."""
+
+    title: str
+    caption: str
+    table: pd.DataFrame
+    page: Literal["overview", "checks"] = "overview"
+    chart: Literal["bars", "calibration"] | None = None
+
+
+class Matrix(NamedTuple):
+    """Two dimensions against each other, with the headline score or the count in each cell."""
+
+    title: str
+    rows: str
+    columns: str
+    shows: Literal["score", "count"]
+    page: Literal["overview", "checks"] = "overview"

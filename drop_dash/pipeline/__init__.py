@@ -1,0 +1,1 @@
+"""From files to scored runs: read, join, extract, score, diagnose."""

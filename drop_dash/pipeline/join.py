@@ -1,0 +1,87 @@
+"""Gives each gold question its prediction, and accounts for every prediction that is left over."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from drop_dash.formats.options import option_gold
+from drop_dash.formats.reading import Pair
+from drop_dash.model.problems import Check, InputError, Log, listed, quoted
+from drop_dash.model.records import Prediction, Question
+
+UNKNOWN = Check("unknown_prediction", "Unknown predictions", "No gold question matches them; they were left out.")
+REPEATED = Check(
+    "repeated_prediction", "Repeated predictions", "A later one for the same question replaced each of them."
+)
+AMBIGUOUS = Check(
+    "ambiguous_prediction",
+    "Ambiguous predictions",
+    "Different gold questions have their wording, so they were left out. Add an id or the passage.",
+)
+
+_Key = tuple[Callable[[Question], Hashable], Callable[[Prediction], Hashable]]
+_BY_ID: _Key = (lambda question: question.id, lambda prediction: prediction.id)
+_BY_CONTENT: _Key = (lambda question: question.content, lambda prediction: prediction.content)
+_BY_WORDING: _Key = (lambda question: question.text.strip(), lambda p: p.asked and p.asked.strip())
+
+
+def matching_key(questions: Sequence[Question], predictions: Sequence[Prediction], by_id: bool) -> _Key | None:
+    for of_question, of_prediction in [_BY_ID] if by_id else [_BY_CONTENT, _BY_WORDING, _BY_ID]:
+        known = set(map(of_question, questions))
+        if any(of_prediction(prediction) in known for prediction in predictions):
+            return of_question, of_prediction
+    return None
+
+
+def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id: bool, log: Log) -> list[Pair]:
+    key = matching_key(questions, predictions, by_id)
+    if key is None:
+        raise _no_match(questions, predictions, by_id)
+    of_question, of_prediction = key
+    wanted = Counter(map(of_question, questions))
+    ambiguous = _shared_wordings(questions) if key == _BY_WORDING else set()
+    offered: defaultdict[Hashable, list[Prediction]] = defaultdict(list)
+    for prediction in predictions:
+        name = of_prediction(prediction)
+        if name not in wanted or name in ambiguous:
+            check = AMBIGUOUS if name in ambiguous else UNKNOWN
+            log.report(check, prediction.place, quoted(prediction.id or prediction.asked or prediction.text))
+            continue
+        queue = offered[name]
+        queue.append(prediction)
+        if len(queue) > wanted[name]:
+            log.report(REPEATED, queue.pop(0).place, f"replaced by {prediction.place}")
+    pairs: list[Pair] = []
+    for question in questions:
+        queue = offered.get(of_question(question), [])
+        # Repeats pair in order, and the last one serves any that remain.
+        answer = queue.pop(0) if len(queue) > 1 else queue[0] if queue else None
+        pairs.append((_as_shown(question, answer) if answer and answer.options else question, answer))
+    return pairs
+
+
+def _as_shown(question: Question, prediction: Prediction) -> Question:
+    """A letter means the option that the model saw there, so the gold follows the run's order."""
+    shown = prediction.options
+    if shown == question.options or sorted(shown) != sorted(question.options) or not question.accepted_option:
+        return question
+    return replace(question, options=shown, golds=option_gold(shown.index(question.accepted_option[0])))
+
+
+def _shared_wordings(questions: Sequence[Question]) -> set[Hashable]:
+    distinct = {(question.text.strip(), question.content) for question in questions}
+    return {text for text, count in Counter(text for text, _ in distinct).items() if count > 1}
+
+
+def _no_match(questions: Sequence[Question], predictions: Sequence[Prediction], by_id: bool) -> InputError:
+    gold, run = questions[0].place.file, predictions[0].place.file
+    if by_id:
+        return InputError(
+            f"No id in {run} matches one in {gold}. The predictions have "
+            f"{listed([prediction.id for prediction in predictions[:4]])}; the gold has "
+            f"{listed([question.id for question in questions[:4]])}. Are they of the same split?"
+        )
+    return InputError(
+        f"No row of {run} matches a question in {gold}. Without ids in both, rows pair by their question with "
+        f"its passage or options; the gold starts with {quoted(questions[0].text)}. Are they of the same split?"
+    )

@@ -1,0 +1,201 @@
+"""Plotly figures as plain data, each drawn from a small table. `chart_view.draw` shows one.
+
+Margins are fixed and values are bar texts, since Plotly's automatic margins and annotations each cost
+another pass of layout.
+"""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from drop_dash.report import colours
+from drop_dash.report.export import one_line, percent, points
+
+Figure = dict[str, Any]
+MOST_BARS = 30
+SCORE_COLOUR = colours.translucent(colours.PREDICTED, 0.55)
+_GRID, _TRACK, _CLEAR = "rgba(128,128,128,0.18)", "rgba(128,128,128,0.07)", "rgba(0,0,0,0)"
+_PIXELS_A_CHARACTER = 6.2
+
+
+def _label(text: object, length: int = 28) -> str:
+    """Plotly reads HTML in labels."""
+    line = one_line(str(text))
+    return escape(line if len(line) <= length else line[: length - 1] + "…", quote=False)
+
+
+def _axis(labels: Sequence[str], **more: Any) -> dict[str, Any]:
+    """Numbered, since Plotly would turn years into a scale and merge labels that were cut alike."""
+    ticks = {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 4}
+    return {**ticks, "fixedrange": True, "showgrid": False, "zeroline": False, **more}
+
+
+def _scale(title: str, **more: Any) -> dict[str, Any]:
+    named = {"title": {"text": title, "standoff": 8, "font": {"size": 12}}}
+    return {**named, "fixedrange": True, "gridcolor": _GRID, "zeroline": False, **more}
+
+
+def _figure(traces: list[Figure], height: int, margins: tuple[float, ...], **layout: Any) -> Figure:
+    """`margins` are left, right, top and bottom; `height` is without them."""
+    base = {
+        "height": height + margins[2] + margins[3],
+        "margin": dict(zip("lrtb", margins, strict=True)),
+        "paper_bgcolor": _CLEAR,
+        "plot_bgcolor": _CLEAR,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False},
+    }
+    return {"data": traces, "layout": base | {"showlegend": False, "dragmode": False, "barmode": "overlay"} | layout}
+
+
+def _by_row(
+    traces: list[Figure], labels: Sequence[str], row: int, top: int = 4, bottom: int = 42, **layout: Any
+) -> Figure:
+    left = 12 + _PIXELS_A_CHARACTER * min(42, max(map(len, labels)))
+    yaxis = _axis(labels, range=[len(labels) - 0.5, -0.5])
+    return _figure(traces, row * len(labels), (left, 46, top, bottom), yaxis=yaxis, **layout)
+
+
+def _with_n(counts: pd.Series) -> list[str]:
+    return [f"{_label(name)}  (n={n:,})" for name, n in counts.items()]
+
+
+def _bar(colour: Any, text: Iterable[str] = (), **trace: Any) -> Figure:
+    labels = {"text": list(text), "textposition": "outside", "constraintext": "none", "textangle": 0}
+    return {"type": "bar", "marker": {"color": colour}, "cliponaxis": False, "hoverinfo": "none", **labels, **trace}
+
+
+def _across(colour: Any, values: Iterable[float], text: Iterable[str] = (), **trace: Any) -> Figure:
+    lengths = list(values)
+    return _bar(colour, text, **{"x": lengths, "y": list(range(len(lengths))), "orientation": "h"} | trace)
+
+
+def _errors(table: pd.DataFrame, centre: str) -> dict[str, Any]:
+    above, below = (100 * gap.fillna(0) for gap in (table["high"] - table[centre], table[centre] - table["low"]))
+    style = {"color": colours.NEUTRAL, "thickness": 1.6, "width": 3}
+    return {"array": above.tolist(), "arrayminus": below.tolist(), **style}
+
+
+def score_bars(groups: pd.DataFrame, metric: str, label: str, chance: pd.Series | None) -> Figure:
+    traces = [
+        # The full-width track carries the value, and makes a group that scores 0 clickable too.
+        _across(_TRACK, [100] * len(groups), map(percent, groups[metric])),
+        _across(SCORE_COLOUR, 100 * groups[metric], error_x=_errors(groups, metric)),
+    ]
+    line = {"color": colours.WRONG, "width": 2, "dash": "dot"}
+    marks = [
+        {"type": "line", "x0": 100 * level, "x1": 100 * level, "y0": row - 0.5, "y1": row + 0.5, "line": line}
+        for row, level in enumerate([] if chance is None else chance)
+    ]
+    xaxis = _scale(f"{label}, with 95% interval" + " (dotted: chance)" * bool(marks), range=[0, 100])
+    return _by_row(traces, _with_n(groups["n"]), 28, xaxis=xaxis, shapes=marks)
+
+
+def cause_bars(causes: pd.DataFrame, label: str) -> Figure:
+    lost = 100 * causes["lost"]
+    reach = lost.max() or 1
+    traces = [_across(_TRACK, [reach] * len(causes), map(percent, causes["lost"])), _across(colours.WRONG, lost)]
+    return _by_row(traces, _with_n(causes["failures"]), 22, xaxis=_scale(f"Points of {label} lost", range=[0, reach]))
+
+
+def count_columns(counts: pd.Series, colour: str, height: int, label_length: int = 28) -> Figure:
+    places, top = list(range(len(counts))), 1.25 * counts.max()
+    labels = [_label(name, label_length).replace("_", "_<br>", len(counts) > 4) for name in counts.index]
+    hover = {"hovertext": [f"{_label(name, 80)}: {count:,}" for name, count in counts.items()], "hoverinfo": "text"}
+    traces = [
+        _bar(_CLEAR, x=places, y=[top] * len(places), **hover),
+        _bar(colour, (f"{count:,}" for count in counts), x=places, y=counts.tolist(), **hover),
+    ]
+    xaxis = _axis(labels, tickangle=0, tickfont={"size": 11}, range=[-0.5, max(len(places), 4) - 0.5])
+    return _figure(traces, height, (4, 4, 4, 36), xaxis=xaxis, yaxis=_scale("", range=[0, top], visible=False))
+
+
+def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> tuple[Figure, list[tuple[str, str]]]:
+    """Also gives the (row, column) of each cell. Cells are bars, so that empty ones are absent."""
+    rows, columns = np.nonzero(counts.to_numpy())
+    n = counts.to_numpy()[rows, columns]
+    if means is None:
+        shades = [colours.translucent(colours.PREDICTED, 0.08 + 0.6 * count / n.max()) for count in n]
+        text = [f"{count:,}" for count in n]
+    else:
+        values = means.to_numpy()[rows, columns]
+        by_sign = {1: colours.B, 0: colours.NEUTRAL, -1: colours.A}
+        tones = [by_sign[int(np.sign(round(value, 4)))] if signed else colours.PREDICTED for value in values]
+        shades = [colours.translucent(tone, 0.08 + 0.6 * abs(value)) for tone, value in zip(tones, values, strict=True)]
+        show = points if signed else percent
+        text = [f"<b>{show(value)}</b><br>n={count:,}" for value, count in zip(values, n, strict=True)]
+    place = {"x": columns.tolist(), "base": (rows - 0.47).tolist(), "y": [0.94] * len(n), "width": 0.97}
+    cells = _bar(shades, text, textposition="inside", insidetextanchor="middle", **place)
+    names = [_label(name).replace("_", "_<br>", len(name) > 9) for name in counts.columns]
+    xaxis = _axis(names, side="top", tickangle=0, tickfont={"size": 11})
+    figure = _by_row([cells], list(map(_label, counts.index)), 34 if means is None else 42, 38, 4, xaxis=xaxis)
+    figure["layout"]["margin"]["r"] = 4
+    return figure, list(zip(counts.index[rows], counts.columns[columns], strict=True))
+
+
+def paired_bars(table: pd.DataFrame) -> Figure:
+    """The first column names the groups; the second is the gold's share and the third the model's."""
+    places = list(range(len(table)))
+    traces = [
+        _bar(colour, map(percent, table[name]), name=_label(name), x=places, y=(100 * table[name]).tolist())
+        for name, colour in zip(table.columns[1:], (colours.GOLD, colours.PREDICTED), strict=True)
+    ]
+    axes = {"xaxis": _axis(list(map(_label, table.iloc[:, 0]))), "yaxis": _scale("% of questions")}
+    return _figure(traces, 200, (50, 12, 34, 26), barmode="group", showlegend=True, **axes)
+
+
+def calibration(table: pd.DataFrame) -> Figure:
+    line = {"color": colours.NEUTRAL, "dash": "dot"}
+    diagonal = {"type": "scatter", "x": [0, 100], "y": [0, 100], "mode": "lines", "hoverinfo": "skip", "line": line}
+    dots = {
+        "type": "scatter",
+        "x": (100 * table["Confidence"]).round(1).tolist(),
+        "y": (100 * table["Accuracy"]).round(1).tolist(),
+        "text": [f"n={n:,}" for n in table["n"]],
+        "mode": "markers+text",
+        "textposition": "top center",
+        "marker": {"color": colours.PREDICTED, "size": 10},
+        "cliponaxis": False,
+        "hoverinfo": "x+y",
+    }
+    axes = {"xaxis": _scale("Confidence, %", range=[0, 102]), "yaxis": _scale("Accuracy, %", range=[0, 110])}
+    return _figure([diagonal, dots], 230, (50, 20, 4, 42), **axes)
+
+
+def a_and_b(groups: pd.DataFrame, label: str) -> Figure:
+    traces = [
+        _across(colour, 100 * groups[side], map(percent, groups[side]), name=side.upper())
+        for side, colour in (("a", colours.A), ("b", colours.B))
+    ]
+    xaxis = _scale(label, range=[0, 100])
+    return _by_row(traces, _with_n(groups["n"]), 38, 30, barmode="group", showlegend=True, xaxis=xaxis)
+
+
+def differences(groups: pd.DataFrame, label: str) -> Figure:
+    tones = [{"a": colours.A, "b": colours.B}.get(verdict, colours.NEUTRAL) for verdict in groups["verdict"]]
+    symbols = ["circle-open" if tone == colours.NEUTRAL else "circle" for tone in tones]
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": (100 * groups["difference"]).tolist(),
+        "y": list(range(len(groups))),
+        "marker": {"color": tones, "size": 11, "symbol": symbols, "line": {"width": 2, "color": tones}},
+        "error_x": _errors(groups, "difference"),
+        "hoverinfo": "none",
+    }
+    reach = min(105, max(5, 110 * groups[["low", "high", "difference"]].abs().max().max()))
+    track = _across(_CLEAR, [2 * reach] * len(groups), map(points, groups["difference"]), base=-reach)
+    xaxis = _scale(f"B minus A, points of {label}", range=[-reach, reach], zeroline=True, zerolinecolor=colours.NEUTRAL)
+    return _by_row([track, dots], [_label(name, 16) for name in groups.index], 38, 30, xaxis=xaxis)
+
+
+def cured_and_added(causes: pd.DataFrame) -> Figure:
+    """One trace, the cured bars first, so that a click's index tells both the cause and the side."""
+    count, values = len(causes), [*causes["cured"].tolist(), *(-causes["added"]).tolist()]
+    text = (f"{abs(value):,}" if value else "" for value in values)
+    trace = _across([colours.RIGHT] * count + [colours.WRONG] * count, values, text, y=list(range(count)) * 2)
+    reach = 1.2 * max(map(abs, values))
+    xaxis = _scale("← added · cured →", range=[-reach, reach], showticklabels=False, showgrid=False)
+    return _by_row([trace], list(map(_label, causes.index)), 24, bottom=28, xaxis=xaxis)

@@ -1,0 +1,114 @@
+"""DROP and Quoref."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from drop_dash.formats.drop import DROP_GOLD
+from drop_dash.model.problems import Check, Report, quoted
+from drop_dash.model.records import Gold, Prediction, Question
+from drop_dash.model.rule import Benchmark, Columns
+from drop_dash.model.settings import Settings
+from drop_dash.model.views import Detail, Working
+from drop_dash.rules.drop.score import normalise, pair_spans, score_answer, score_question
+from drop_dash.rules.text_answers import describe as text_answers
+from drop_dash.rules.text_answers.causes import failure_cause
+from drop_dash.rules.text_answers.view import show_text
+from drop_dash.text.offsets import checked_range, cut_point
+
+REPAIRED = Check(
+    "repaired_offsets",
+    "Repaired offsets",
+    "They missed the answer's text, as when a model counts in a cleaned passage. Scores are not affected.",
+)
+UNPLACED = Check(
+    "unusable_offsets", "Unusable offsets", "Their answer is not in the text, so nothing is shown in bold."
+)
+EMPTY_GOLD = Check("empty_gold", "Questions with an empty gold", "They count, and score 0, as officially.")
+
+
+def _describe(question: Question, report: Report) -> Columns:
+    if question.golds[0].is_blank and all(gold.is_blank for gold in question.golds):
+        report(EMPTY_GOLD, quoted(question.id))
+    return text_answers.describe_text(question)
+
+
+def _assess(question: Question, prediction: Prediction, options: Settings, report: Report) -> Columns:
+    em, f1, best = score_question(prediction.spans, question.golds)
+    passage = question.passage.text if question.passage else ""
+    golds = [best] if best and em else _best_first(prediction, question.golds)
+    columns = text_answers.judge(prediction, golds, em, f1, report)
+    columns["answer_type"] = best.kind if best else "none"
+    cut = cut_point(passage, prediction.characters_seen)
+    if prediction.characters_seen is not None:
+        columns["truncated"] = "no" if cut is None else "yes"
+    if not em:
+        columns["cause"] = failure_cause(question, prediction, golds, bool(columns["lenient_em"]), cut)
+    if passage and prediction.model_spans:
+        _check_offsets(prediction, {"p": passage, "q": question.text}, report)
+    return columns
+
+
+def _best_first(prediction: Prediction, golds: Sequence[Gold]) -> list[Gold]:
+    usable = [gold for gold in dict.fromkeys(golds) if not gold.is_blank]
+    if len(usable) > 1:
+        usable.sort(key=lambda gold: score_answer(prediction.spans, gold.spans), reverse=True)
+    return usable
+
+
+def _check_offsets(prediction: Prediction, texts: dict[str, str], report: Report) -> None:
+    found: dict[Check, str] = {}
+    for where, start, end in prediction.model_spans:
+        text = texts[where]
+        meant = checked_range(text, start, end, prediction.spans)
+        if meant is None:
+            found.setdefault(UNPLACED, f"{start}-{end} cuts out {quoted(text[start:end])}")
+        elif meant != (start, end):
+            found.setdefault(REPAIRED, f"{quoted(text[start:end])} became {quoted(text[slice(*meant)])}")
+    for check, detail in found.items():
+        report(check, detail)
+
+
+def _show(question: Question, prediction: Prediction | None, options: Settings) -> Detail:
+    golds = _best_first(prediction, question.golds) if prediction else []
+    if prediction is None or not golds:
+        return show_text(question, prediction, None, False)
+    em, f1, _ = score_question(prediction.spans, golds)
+    best = max(golds, key=lambda gold: score_answer(prediction.spans, gold.spans)[1])
+    detail = show_text(question, prediction, best if f1 else None, bool(em))
+    detail.working = _working(prediction.spans, best.spans)
+    return detail
+
+
+def _working(predicted: Sequence[str], gold: Sequence[str]) -> Working:
+    guesses, wanted = list(map(normalise, predicted)), list(map(normalise, gold))
+    pairs = pair_spans(guesses, wanted)
+
+    def tokens(span: str) -> str:
+        return " · ".join(span.split()) or "(nothing left)"
+
+    rows = [[tokens(wanted[pair.gold]), tokens(guesses[pair.predicted]), f"{pair.f1:.2f}"] for pair in pairs]
+    paired_golds, paired_guesses = {pair.gold for pair in pairs}, {pair.predicted for pair in pairs}
+    lacking = [span for at, span in enumerate(wanted) if at not in paired_golds]
+    stray = [span for at, span in enumerate(guesses) if at not in paired_guesses]
+    rows += [[*pair, "0"] for pair in zip_longest(map(tokens, lacking), map(tokens, stray), fillvalue="(unpaired)")]
+    conclusion = f"F1 is the mean of the rows, rounded: {score_answer(predicted, gold)[1]:.2f}."
+    if set(" ".join(lacking).split()) & set(" ".join(stray).split()):
+        conclusion += " A pair scores 0 if the gold has numbers and the answer has none of them."
+    return Working(["Gold tokens", "Predicted tokens", "F1"], rows, conclusion)
+
+
+DROP = Benchmark(
+    rule="drop",
+    title="DROP and Quoref",
+    answers="text",
+    layouts=(DROP_GOLD,),
+    metrics=text_answers.METRICS,
+    headline="f1",
+    exact="em",
+    dimensions=text_answers.DIMENSIONS,
+    describe=_describe,
+    assess=_assess,
+    show=_show,
+    matrices=text_answers.MATRICES,
+    warnings=text_answers.signs_of_damage,
+)

@@ -1,0 +1,1 @@
+"""SQuAD and the benchmarks in its layout."""

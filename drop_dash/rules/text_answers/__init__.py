@@ -1,0 +1,1 @@
+"""What the rules for free-text answers share."""

@@ -1,0 +1,1 @@
+"""TyDi QA - WANA."""

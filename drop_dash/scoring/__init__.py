@@ -1,1 +1,0 @@
-"""One scorer per rule, each equal to the official code, quirks included. `lenient` is our own."""

@@ -1,0 +1,81 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from drop_dash.cli import main
+from drop_dash.report import export
+from tests.builders import SAMPLES
+
+GOLD, A, B = (str(SAMPLES / "drop" / name) for name in ("gold.json", "baseline.jsonl", "improved.jsonl"))
+
+
+def test_the_table_the_json_and_python_agree(capsys, baseline):
+    assert main(["score", "--gold", GOLD, A, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["scores"] == baseline.scores
+    assert main(["score", "--gold", GOLD, A]) == 0
+    output = capsys.readouterr()
+    assert f"{100 * baseline.scores['f1']:.1f}" in output.out and "predicted questions only" in output.out
+    assert "Missing predictions: 2" in output.err and "Missing" not in output.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["score", "--gold", GOLD, A, "--strict"], 1),
+        (["score", "--gold", GOLD, B, "--strict"], 0),
+        (["compare", "--gold", GOLD, A, B, "--strict"], 1),
+        (["compare", "--gold", GOLD, A, B, "--metric", "em"], 0),
+        (["score", GOLD], 2),
+        (["score", "absent.json"], 2),
+        (["score", "--gold", GOLD, A, "--rule", "wana"], 2),
+        (["serve", "absent.json"], 2),
+    ],
+)
+def test_exit_codes(capsys, arguments, code):
+    assert main(arguments) == code
+    output = capsys.readouterr()
+    assert (output.out == "" and output.err.count("\n") == 1) if code == 2 else output.out
+
+
+def test_per_question_is_in_gold_order_with_every_metric_and_dimension(tmp_path, baseline):
+    main(["score", "--gold", GOLD, A, "--per-question", str(tmp_path / "out.csv")])
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["id"], float(row["f1"])) for row in rows] == list(
+        zip(baseline.frame["id"], baseline.frame["f1"], strict=True)
+    )
+    assert {"prediction", "em", "loss", *baseline.to_dict()["by"]} <= set(rows[0])
+
+
+def test_per_question_never_overwrites_an_input(write):
+    path = write("run.csv", text := "question,gold,prediction\nq,x,x\n")
+    assert main(["score", str(path), "--per-question", str(path)]) == 2 and path.read_text() == text
+
+
+def test_scoring_does_not_import_the_dashboard():
+    script = "import sys, drop_dash.cli; print({'streamlit', 'plotly', 'scipy', 'openpyxl'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_csv_has_no_live_formula_and_keeps_negative_numbers():
+    text = export.questions_csv(pd.DataFrame({"=h": ["=1+1", "-5", "-2+3", "@x", " +A1", "ž"], "n": -0.5}))
+    assert [row[0] for row in csv.reader(text.splitlines())] == ["'=h", "'=1+1", "-5", "'-2+3", "'@x", "' +A1", "ž"]
+    assert text.count(",-0.5") == 6
+
+
+def test_markdown_and_latex_are_escaped_and_signed():
+    table = pd.DataFrame({"a_b": ["$1 & 50% | <i>\n\\x"], "F1": [0.5]})
+    assert export.as_markdown(table, "rule drop").splitlines() == [
+        r"| a\_b | F1 |",
+        "| --- | ---: |",
+        r"| \$1 \& 50% \| \<i\> \\x | 50.0 |",
+        "",
+        "rule drop",
+    ]
+    latex = export.as_latex(table, "rule\ndrop")
+    assert latex.startswith("% rule drop\n")
+    assert r"\$1 \& 50\% \textbar{} \textless{}i\textgreater{} \textbackslash{}x & 50.0 \\" in latex
