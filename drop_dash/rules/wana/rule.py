@@ -8,15 +8,13 @@ from drop_dash.analysis.breakdown import answered
 from drop_dash.formats.wana import WANA_RECORDS
 from drop_dash.model.columns import ANSWER_TYPE, FIFTHS, GOLD_TYPE, LANGUAGE, WORDING, Bins, Dimension
 from drop_dash.model.problems import Check, Report, quoted
-from drop_dash.model.records import Gold, Prediction, Question
+from drop_dash.model.records import NO_ANSWER, SPAN, Gold, Prediction, Question
 from drop_dash.model.rule import Benchmark, Columns
 from drop_dash.model.settings import Settings
 from drop_dash.model.views import Detail, Finding, Matrix, Panel, ShownGold, Working
 from drop_dash.rules.text_answers import describe as text_answers
 from drop_dash.rules.wana.causes import is_forgiven, kind_of, wana_cause
 from drop_dash.rules.wana.score import (
-    NO_ANSWER,
-    SPAN,
     Position,
     consensus,
     cuts_out,
