@@ -1,0 +1,107 @@
+"""Apply the rules to an output."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from drop_dash.text.stated.ignored import question_headings, visible_text
+from drop_dash.text.stated.letters import listed_letters
+from drop_dash.text.stated.phrases import any_of, lower
+from drop_dash.text.stated.rules import PATTERN_RULE, SHAPE_RULES, WORD_RULES, WordRule
+from drop_dash.text.stated.statements import Found, Output, is_doubted, whole_answer
+
+_CORRECTION = re.compile(rf"\b{any_of('correction')}")
+_MOST_HEADINGS = 4  # an output may repeat its own passage and question before it invents one
+_Match = tuple[str, Found]  # a rule's name and what it found
+
+
+class Statement(NamedTuple):
+    """The answer that an output states, and where."""
+
+    answer: str  # an option's letter or the text; "" when none is stated
+    rule: str  # a key of RULE_LABELS; "" when none is stated
+    start: int  # the statement's characters in the output; 0, 0 when none is stated
+    end: int
+    is_unfinished: bool  # a thinking block never closes
+
+
+def stated_option(output: str, options: Sequence[str]) -> Statement:
+    """The letter of the option that an output states. `options` holds their texts, in the order shown."""
+    return _stated(output, options)
+
+
+def stated_text(output: str) -> Statement:
+    """The text that an output states as its answer."""
+    return _stated(output, None)
+
+
+def by_pattern(output: str, pattern: re.Pattern[str], options: Sequence[str] = ()) -> Statement:
+    """The last match outside thinking: its first group that matched, or else all of it. A letter, given options."""
+    text, is_unfinished = visible_text(output)
+    for match in deque((match for match in pattern.finditer(text) if match[0].strip()), maxlen=1):
+        value = next((group for group in match.groups() if group is not None), match[0]).strip()
+        if answer := whole_answer(value, options) if options else value:
+            return Statement(answer, PATTERN_RULE, *match.span(), is_unfinished)
+    return Statement("", "", 0, 0, is_unfinished)
+
+
+def _stated(output: str, options: Sequence[str] | None) -> Statement:
+    text, is_unfinished = visible_text(output)
+    match = _before_invented_question(text, options)
+    if not match or not match[1].answer:
+        return Statement("", "", 0, 0, is_unfinished)
+    rule, found = match
+    return Statement(found.answer, rule, found.start, found.end, is_unfinished)
+
+
+def _before_invented_question(text: str, options: Sequence[str] | None) -> _Match | None:
+    """A new question ends the output if an answer precedes it, or if it lists other options than the real ones."""
+    for heading in islice(question_headings(text), _MOST_HEADINGS):
+        before = text[:heading].strip()
+        if not before or before.endswith((":", ":**")):
+            continue
+        match = _apply_rules(text[:heading], options)
+        if match or _lists_other_options(text[heading : heading + 3000], options):
+            return match
+    return _apply_rules(text, options)
+
+
+def _lists_other_options(question: str, options: Sequence[str] | None) -> bool:
+    if not options or listed_letters(question)[:2] != ["A", "B"]:
+        return False
+    return not all(option.strip() in question for option in options[:2])
+
+
+def _apply_rules(text: str, options: Sequence[str] | None) -> _Match | None:
+    output = Output(text, lower(text), options)
+    if match := _by_words(output, 0):
+        # After "Wait, ...", a statement of any group replaces the one before.
+        correction = _CORRECTION.search(output.lowered, match[1].end)
+        return (correction and _by_words(output, correction.end())) or match
+    return next(((rule.name, found) for rule in SHAPE_RULES if (found := rule.find(output))), None)
+
+
+def _by_words(output: Output, start: int) -> _Match | None:
+    for group in WORD_RULES:
+        if match := _last_statement(output, group, start):
+            return match
+    return None
+
+
+def _last_statement(output: Output, rules: Sequence[WordRule], start: int) -> _Match | None:
+    """Search from the end, and only after the best statement so far. A doubted one counts if there is no other."""
+    last = doubted = None
+    search = output.lowered.rfind
+    for rule in rules:
+        for word in rule.words:
+            at = search(word, start)
+            while at >= 0:
+                if found := rule.read(output, at):
+                    if not is_doubted(output, found.start):
+                        last, start = (rule.name, found), max(at + 1, found.end - 1)
+                        break
+                    doubted = doubted or (rule.name, found)
+                at = search(word, start, at)
+    return last or doubted

@@ -1,0 +1,199 @@
+"""The words with which each language states an answer.
+
+Each field holds lower-case phrases, separated by "|". They are plain text, not patterns.
+"""
+
+import re
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    answer: str  # how the word for "answer" begins; any ending may follow
+    link: str = ""  # "is", before the answer
+    link_after: str = ""  # "is", after the answer
+    correct: str = ""
+    filler: str = ""  # may stand between "answer" and the answer itself
+    option: str = ""  # may stand before a letter
+    closest: str = ""
+    choose: str = ""
+    conclusion: str = ""  # headings that are weaker than "Answer:"
+    therefore: str = ""
+    negation: str = ""
+    condition: str = ""
+    correction: str = ""
+    because: str = ""
+    either: str = ""
+    both: str = ""
+    question: str = ""  # headings of a new question
+    letters: str = ""  # its own letters for A, B, C...
+
+
+LANGUAGES = {
+    "English": Language(
+        answer="answer",
+        link="is|are|was|be|becomes|remains|seems|appears|corresponds to|matches",
+        correct="correct|right|best|final|most likely|most appropriate|most accurate|closest",
+        filler="therefore|thus|then|hence|here|clearly|actually|indeed|still|simply|probably|likely|most likely|"
+        "definitely|really|would|should|must|will|to|to this question|to the question",
+        option="option|choice|letter|answer|statement",
+        closest="closest|nearest|best match",
+        choose="i choose|i pick|i select|i would choose|i'd choose|i will choose|i'll choose|i'll go with|"
+        "i will go with|i would go with|i'd go with|we choose|we select|my choice",
+        conclusion="conclusion|result|solution|verdict",
+        therefore="therefore|thus|hence|so|step by step|let's|let me|we need to|i need to|i cannot|i can't",
+        negation="not|no|none|neither|cannot|isn't|doesn't|incorrect|wrong|false|tempting|ruled out|rule out|eliminate",
+        condition="if|unless|otherwise|suppose|might think|whether",
+        correction="wait|actually|correction|on second thought|i made a mistake|i was wrong",
+        because="because|since|as|which|given|but|although",
+        either="or",
+        both="and",
+        question="question|q|problem|passage|context|human|user",
+    ),
+    "Czech": Language(
+        answer="odpově",
+        link="je|jsou|zní|bude|být|byla|byl",
+        correct="správná|správnou|správné|správně|konečná|finální",
+        filler="tedy|proto|tudíž|tak|pak|by|měla|musí|na otázku|na tuto otázku",
+        option="možnost|možností|možnosti|varianta|volba|písmeno|odpověď|odpovědí|odpovědi",
+        closest="nejbližší|nejblíže",
+        choose="volím|vybírám|zvolím|vyberu",
+        conclusion="výsledek|závěr|řešení",
+        therefore="tedy|proto|takže|tudíž|nemohu",
+        negation="ne|není|nejsou|nelze|nemůže|nemohu|žádná|nesprávná|nesprávné|špatná|špatně|chybná|neodpovídá",
+        condition="kdyby",
+        correction="oprava|počkat|ve skutečnosti",
+        because="protože|neboť|jelikož|což|ale",
+        either="nebo|či|až",
+        both="a|i",
+        question="otázka",
+    ),
+    "Arabic, with dialects": Language(
+        answer="إجاب|اجاب|جواب",
+        link="هي|هو|هى|هيه|هوه|هيا|هوا|يكون|تكون|بيكون|هتكون|هيكون|حيكون|يبقى|تبقى",
+        correct="الصحيحة|الصحيح|الصحيحه|الصح|صحيح|صحيحة|النهائية|النهائي|النهائيه|المظبوط|المظبوطة|المزبوط",
+        filler="إذن|اذن|إذًا|راح|رح|غادي|باش|على السؤال|ديالي|بتاعتي",
+        option="الخيار|الاختيار|خيار|الحرف",
+        closest="الأقرب|أقرب",
+        choose="أختار",
+        conclusion="النتيجة|الحل|الخلاصة",
+        negation="ليس|ليست|لا|غير|مش|مو|ماشي|خاطئ|خاطئة|الخاطئة|غلط",
+        condition="لو",
+        correction="تصحيح|عفوا",
+        because="لأن|لأنه|لأنها|عشان|علشان|حيت",
+        either="أو|او|ولا",
+        both="و",
+        question="السؤال|سؤال",
+        letters="أبجده",
+    ),
+    "Armenian": Language(
+        answer="պատասխան",
+        link="է|կլինի",
+        link_after="է|են",
+        correct="ճիշտ|վերջնական",
+        option="տարբերակ|տարբերակը|տարբերակն",
+        closest="ամենամոտ",
+        conclusion="եզրակացություն",
+        negation="չէ|ոչ|սխալ|չկա",
+        correction="ուղղում",
+        because="քանի որ|որովհետև",
+        either="կամ",
+        both="և",
+        question="հարց",
+        letters="աբգդե",
+    ),
+    "Azerbaijani": Language(
+        answer="cavab",
+        link="budur|belədir",
+        link_after="variantıdır|dır|dir|dur|dür|olur|olacaq",
+        correct="düzgün|doğru|yekun|son",
+        option="variant|variantı",
+        closest="ən yaxın",
+        conclusion="nəticə",
+        negation="deyil|səhv|yanlış|yoxdur",
+        correction="düzəliş",
+        because="çünki",
+        either="və ya|yaxud",
+        both="və",
+        question="sual",
+    ),
+    "Farsi": Language(
+        answer="پاسخ|جواب",
+        link="برابر است با|عبارت است از|این است|می‌شود|میشه",
+        link_after="است|هست|می‌باشد|میباشد",
+        correct="صحیح|درست|نهایی",
+        option="گزینه|گزینه‌ی|گزینهٔ",
+        closest="نزدیک‌ترین",
+        conclusion="نتیجه",
+        negation="نیست|نادرست|غلط|اشتباه",
+        correction="اصلاح",
+        because="زیرا|چون",
+        either="یا",
+        both="و",
+        question="سوال|سؤال|پرسش",
+        letters="ابجده",
+    ),
+    "Hebrew": Language(
+        answer="תשוב",
+        link="היא|הינה|תהיה",
+        correct="הנכונה|נכונה|הסופית|סופית",
+        filler="לכן|אפוא|לשאלה",
+        option="אפשרות|אופציה|תשובה",
+        closest="הקרובה ביותר",
+        conclusion="מסקנה",
+        negation="לא|אינה|אין|שגויה",
+        correction="תיקון|בעצם",
+        because="כי|מכיוון|משום",
+        either="או",
+        question="שאלה",
+        letters="אבגדה",
+    ),
+    "Tajik": Language(
+        answer="ҷавоб|посух",
+        link="ин аст|чунин аст",
+        link_after="аст|мебошад",
+        correct="дуруст|ниҳоӣ|саҳеҳ",
+        option="варианти|вариант|гузинаи",
+        closest="наздиктарин",
+        conclusion="натиҷа|хулоса",
+        negation="нест|нодуруст|хато",
+        correction="ислоҳ",
+        because="зеро|чунки",
+        either="ё",
+        both="ва",
+        question="савол",
+        letters="абвгд",
+    ),
+    "Turkish": Language(
+        answer="cevap|cevab|yanıt|yanit",
+        link="şudur|şöyledir",
+        link_after="şıkkıdır|seçeneğidir|dır|dir|dur|dür|tır|tir|tur|tür|olur|olacaktır|olmalıdır",
+        correct="doğru|doğrudur|nihai|son",
+        option="seçenek|seçeneği|şık|şıkkı",
+        closest="en yakın",
+        conclusion="sonuç",
+        negation="değil|değildir|yanlış|yanlıştır|yok",
+        correction="düzeltme|aslında",
+        because="çünkü",
+        either="veya|ya da",
+        both="ve",
+        question="soru",
+    ),
+    "Chinese": Language(answer="答案", link="是|为|选", option="选项", either="或", both="和", question="问题"),
+}
+
+
+def phrases(*fields: str) -> tuple[str, ...]:
+    """The phrases of these fields in all languages, each once."""
+    listed = "|".join(getattr(language, field) for language in LANGUAGES.values() for field in fields)
+    return tuple(dict.fromkeys(filter(None, listed.split("|"))))
+
+
+def any_of(*fields: str) -> str:
+    """A pattern for any phrase of these fields, up to the end of a word. Chinese has no spaces to end one."""
+    longest_first = sorted(phrases(*fields), key=len, reverse=True)
+    return rf"(?:{'|'.join(map(re.escape, longest_first))})(?:(?![^\W_])|(?<=[一-鿿]))"
+
+
+def lower(text: str) -> str:
+    """Lower case with every character in its place: str.lower() makes two of a Turkish "İ"."""
+    return text.replace("İ", "i").lower()

@@ -1,0 +1,132 @@
+"""Statements that no word announces, known by their place and shape: a bare answer, a last line, bold type."""
+
+import re
+
+from drop_dash.text.stated.letters import listed_letters, option_with_text, read_letter, read_option
+from drop_dash.text.stated.phrases import any_of
+from drop_dash.text.stated.statements import Found, Output
+from drop_dash.text.stated.texts import LONGEST_ANSWER, clean, looks_like_output
+
+_NEGATION = re.compile(rf"\b{any_of('negation', 'condition')}")
+_BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
+_LABEL_END = re.compile(r"[.:)]|\*\*| [-–] |\n")
+_NAMED_LETTER = re.compile(rf"\(\w\)|\b{any_of('option')} [*(]{{0,3}}\w\b")
+_SENTENCE_START = re.compile(r"(?s:.*)(?:[.!?] +(?=[^\W\d])|\n)")
+_LAST_LINK = re.compile(rf"(?s:.*)\b{any_of('link')}(?: {any_of('filler')}){{0,2}}:? ")
+_THEREFORE = re.compile(rf"\b{any_of('therefore')}")
+_NUMBER = re.compile(r"[-−$€£]?\d[\d.,/]{0,30}%?")
+
+
+def _bounds(text: str) -> tuple[int, int]:
+    return len(text) - len(text.lstrip()), len(text.rstrip())
+
+
+def _option_alone(output: Output, start: int, end: int) -> Found | None:
+    """The option that this stretch consists of: its letter, its text, or both."""
+    text, options = output.text[start:end], output.options or ()
+    if len(text) > LONGEST_ANSWER:
+        return None
+    letter, letter_end = read_letter(text, 0, options) or ("", 0)
+    rest = text[letter_end:]
+    if not letter or (any(map(str.isalnum, rest)) and option_with_text(rest.lstrip(" -:."), options) != letter):
+        letter = option_with_text(text, options)
+    return Found(letter, start, end) if letter else None
+
+
+def bare(output: Output) -> Found | None:
+    """The output is the answer and nothing else."""
+    start, end = _bounds(output.text)
+    if output.options is not None:
+        return _option_alone(output, start, end)
+    text = output.text[start:end]
+    return Found(text, start, end) if text and "\n" not in text and not looks_like_output(text) else None
+
+
+def last_line(output: Output) -> Found | None:
+    """The last line is an option that ends no list, or a number."""
+    end = _bounds(output.text)[1]
+    start = output.text.rfind("\n", 0, end) + 1
+    if output.options is None:
+        number = clean(output.text[start:end])
+        return Found(number, start, end) if _NUMBER.fullmatch(number) and not _ends_list(output, start) else None
+    found = _option_alone(output, start, end) if start else None
+    return found if found and not _ends_list(output, start) else None
+
+
+def _ends_list(output: Output, start: int) -> bool:
+    above = output.text[:start].removesuffix("\n").rpartition("\n")[2]
+    if output.options is None:
+        return _NUMBER.fullmatch(above.strip()) is not None
+    is_item = bool(listed_letters(output.text[start:]))
+    if is_item and listed_letters(output.text[:start].rstrip().rpartition("\n")[2]):
+        return True
+    return bool(option_with_text(above[:LONGEST_ANSWER].lstrip(" -"), output.options))
+
+
+def first_line(output: Output) -> Found | None:
+    """The output opens with a letter, "B) Paris, because...", and goes through no other options."""
+    start = _bounds(output.text)[0]
+    letter = read_letter(output.text, start, output.options or ())
+    if not letter or not letter[0]:
+        return None
+    line_end = start + len(output.text[start:].partition("\n")[0])
+    is_alone = not output.text[letter[1] : line_end].strip(". ")
+    is_label = _LABEL_END.match(output.text, letter[1]) or _LABEL_END.match(output.text, letter[1] - 1)
+    # "(a) ... (b) ..." are the parts of a question.
+    is_part = output.text[start : letter[1]].islower() and not is_alone
+    others = set(listed_letters(output.text)) | set(re.findall(r" \(?([A-Z])\)", output.text[start:line_end]))
+    if is_alone or (is_label and not is_part and others <= {letter[0]}):
+        return Found(letter[0], start, letter[1])
+    return None
+
+
+def _last_sentence(output: Output) -> tuple[int, int]:
+    end = _bounds(output.text)[1]
+    earliest = max(end - 400, 0)
+    before = _SENTENCE_START.match(output.text, earliest, end)
+    return before.end() if before else earliest, end
+
+
+def emphasis(output: Output) -> Found | None:
+    """The one answer in bold type in the last line, or else in the first."""
+    if "**" not in output.text:
+        return None
+    start, end = _bounds(output.text)
+    first_end = start + len(output.text[start:].partition("\n")[0])
+    for line_start, line_end in ((output.text.rfind("\n", 0, end) + 1, end), (start, first_end)):
+        bold = [found for found in _BOLD.finditer(output.text, line_start, line_end) if not found[1].endswith(":")]
+        if len(bold) != 1:
+            continue
+        lead = output.text[line_start : bold[0].start()]
+        is_heading = not any(map(str.isalpha, lead)) and (bold[0].end() < end or line_start > start) and line_end < end
+        if is_heading or lead.strip() in ("-", "*") or output.text[line_end - 1] == ":":
+            continue
+        if output.options is None:
+            return Found(clean(bold[0][1]), *bold[0].span())
+        option = read_option(bold[0][1], 0, output.options)
+        is_denied = _NEGATION.search(output.lowered, line_start, line_end)
+        if option and option[0] and not is_denied and not _ends_list(output, line_start):
+            return Found(option[0], *bold[0].span())
+    return None
+
+
+def last_sentence(output: Output) -> Found | None:
+    """The last sentence is complete and names one option, or concludes with "so ... is 14."."""
+    start, end = _last_sentence(output)
+    if not output.text.endswith((".", ")", "!"), 0, end):
+        return None
+    link = _LAST_LINK.match(output.lowered, start, end)
+    value = clean(output.text[link.end() : end]) if link else ""
+    if output.options is None:
+        is_concluded = _THEREFORE.search(output.lowered, start, end) and _NUMBER.match(value) and value.count(" ") < 3
+        return Found(value, start, end) if is_concluded else None
+    if _NEGATION.search(output.lowered, start, end) or _ends_list(output, output.text.rfind("\n", 0, end) + 1):
+        return None
+    named = [match.start() for match in _NAMED_LETTER.finditer(output.lowered, start, end)]
+    capitals = [at for at in named if not output.text[at : at + 3].islower() or output.text[at] != "("]
+    letters = {letter[0] for at in capitals if (letter := read_letter(output.text, at, output.options))}
+    if not letters and value and _THEREFORE.search(output.lowered, start, end):
+        letter = read_letter(value, 0, output.options)
+        letters = {letter[0] if letter and letter[1] == len(value) else option_with_text(value, output.options)}
+    answer = letters.pop() if len(letters) == 1 else ""
+    return Found(answer, start, end) if answer else None
