@@ -8,12 +8,17 @@ from typing import NamedTuple
 
 from drop_dash.text.stated.ignored import question_headings, visible_text
 from drop_dash.text.stated.letters import listed_letters
+from drop_dash.text.stated.markup import whole_answer
+from drop_dash.text.stated.output import Found, Output
 from drop_dash.text.stated.phrases import any_of, lower
 from drop_dash.text.stated.rules import PATTERN_RULE, SHAPE_RULES, WORD_RULES, WordRule
-from drop_dash.text.stated.statements import Found, Output, is_doubted, whole_answer
+from drop_dash.text.stated.sentences import is_denied, is_supposed
 
 _CORRECTION = re.compile(rf"\b{any_of('correction')}")
+_USUAL_ENDING = re.compile(r"[.\n] {0,2}(The answer is \(([A-Z])\))\.?\s*$")
+_MARKUP_SIGNS = ("r>", "R>", '":', '" :', "':", "' :")  # of an answer tag or a JSON key, which come first
 _MOST_HEADINGS = 4  # an output may repeat its own passage and question before it invents one
+_SHORTEST_STATEMENT = len("#### 7")
 _Match = tuple[str, Found]  # a rule's name and what it found
 
 
@@ -60,7 +65,7 @@ def _before_invented_question(text: str, options: Sequence[str] | None) -> _Matc
     """A new question ends the output if an answer precedes it, or if it lists other options than the real ones."""
     for heading in islice(question_headings(text), _MOST_HEADINGS):
         before = text[:heading].strip()
-        if not before or before.endswith((":", ":**")):
+        if not any(map(str.isalnum, before)) or before.endswith((":", ":**")):
             continue
         match = _apply_rules(text[:heading], options)
         if match or _lists_other_options(text[heading : heading + 3000], options):
@@ -75,12 +80,22 @@ def _lists_other_options(question: str, options: Sequence[str] | None) -> bool:
 
 
 def _apply_rules(text: str, options: Sequence[str] | None) -> _Match | None:
+    if options and (usual := _usual_ending(text, options)):
+        return usual
     output = Output(text, lower(text), options)
     if match := _by_words(output, 0):
         # After "Wait, ...", a statement of any group replaces the one before.
         correction = _CORRECTION.search(output.lowered, match[1].end)
         return (correction and _by_words(output, correction.end())) or match
     return next(((rule.name, found) for rule in SHAPE_RULES if (found := rule.find(output))), None)
+
+
+def _usual_ending(text: str, options: Sequence[str]) -> _Match | None:
+    """A shortcut to what the rules would find in most outputs, several times as fast."""
+    ending = _USUAL_ENDING.search(text, len(text) - 30)
+    if not ending or ord(ending[2]) - ord("A") >= len(options) or any(map(text.__contains__, _MARKUP_SIGNS)):
+        return None
+    return "phrase", Found(ending[2], *ending.span(1))
 
 
 def _by_words(output: Output, start: int) -> _Match | None:
@@ -91,17 +106,25 @@ def _by_words(output: Output, start: int) -> _Match | None:
 
 
 def _last_statement(output: Output, rules: Sequence[WordRule], start: int) -> _Match | None:
-    """Search from the end, and only after the best statement so far. A doubted one counts if there is no other."""
-    last = doubted = None
-    search = output.lowered.rfind
+    """Search from the end, and only after the best statement so far. A supposed one counts if there is no other."""
+    last = supposed = None
+    rest = output.lowered[start:]
     for rule in rules:
-        for word in rule.words:
-            at = search(word, start)
-            while at >= 0:
-                if found := rule.read(output, at):
-                    if not is_doubted(output, found.start):
-                        last, start = (rule.name, found), max(at + 1, found.end - 1)
-                        break
-                    doubted = doubted or (rule.name, found)
-                at = search(word, start, at)
-    return last or doubted
+        for word in filter(rest.__contains__, rule.words):
+            at, tried = len(output.lowered), set()
+            while (at := output.lowered.rfind(word, start, at)) >= 0:
+                surroundings = output.lowered[max(at - 40, 0) : at], output.lowered[at : at + 120]
+                if surroundings in tried:  # a model that loops repeats itself word for word
+                    continue
+                tried.add(surroundings)
+                found = rule.read(output, at)
+                if not found or is_denied(output, found.start):
+                    continue
+                if is_supposed(output, found.start):
+                    supposed = supposed or (rule.name, found)
+                    continue
+                last, start = (rule.name, found), max(at + 1, found.end - 1)
+                rest = output.lowered[start:]
+                if len(rest) < _SHORTEST_STATEMENT:
+                    return last
+    return last or supposed

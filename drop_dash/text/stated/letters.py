@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from string import ascii_uppercase
 
 from drop_dash.text.stated.phrases import any_of, lower, phrases
@@ -33,6 +34,7 @@ def listed_letters(text: str) -> list[str]:
     return _LIST_ITEM.findall(text)
 
 
+@lru_cache(maxsize=256)  # an output that loops names the same options again and again
 def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(lower(text).replace("−", "-").replace("**", ""))
 

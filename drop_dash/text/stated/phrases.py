@@ -31,17 +31,18 @@ class Language(NamedTuple):
 LANGUAGES = {
     "English": Language(
         answer="answer",
-        link="is|are|was|be|becomes|remains|seems|appears|corresponds to|matches",
+        link="is|are|was|be|to be|becomes|remains|seems|appears|corresponds to|matches",
         correct="correct|right|best|final|most likely|most appropriate|most accurate|closest",
         filler="therefore|thus|then|hence|here|clearly|actually|indeed|still|simply|probably|likely|most likely|"
-        "definitely|really|would|should|must|will|to|to this question|to the question",
+        "definitely|really|would|should|must|will",
         option="option|choice|letter|answer|statement",
         closest="closest|nearest|best match",
         choose="i choose|i pick|i select|i would choose|i'd choose|i will choose|i'll choose|i'll go with|"
         "i will go with|i would go with|i'd go with|we choose|we select|my choice",
         conclusion="conclusion|result|solution|verdict",
-        therefore="therefore|thus|hence|so|step by step|let's|let me|we need to|i need to|i cannot|i can't",
-        negation="not|no|none|neither|cannot|isn't|doesn't|incorrect|wrong|false|tempting|ruled out|rule out|eliminate",
+        therefore="therefore|thus|hence|so",
+        negation="not|no|none|neither|nor|not think|don't think|"
+        "cannot|isn't|doesn't|incorrect|wrong|false|tempting|ruled out|rule out|eliminate",
         condition="if|unless|otherwise|suppose|might think|whether",
         correction="wait|actually|correction|on second thought|i made a mistake|i was wrong",
         because="because|since|as|which|given|but|although",
@@ -58,7 +59,7 @@ LANGUAGES = {
         closest="nejbližší|nejblíže",
         choose="volím|vybírám|zvolím|vyberu",
         conclusion="výsledek|závěr|řešení",
-        therefore="tedy|proto|takže|tudíž|nemohu",
+        therefore="tedy|proto|takže|tudíž",
         negation="ne|není|nejsou|nelze|nemůže|nemohu|žádná|nesprávná|nesprávné|špatná|špatně|chybná|neodpovídá",
         condition="kdyby",
         correction="oprava|počkat|ve skutečnosti",

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from drop_dash.text.stated import shapes, statements
+from drop_dash.text.stated import markup, sentences, shapes
+from drop_dash.text.stated.output import Found, Output
 from drop_dash.text.stated.phrases import phrases
-from drop_dash.text.stated.statements import Found, Output
 
 
 class WordRule(NamedTuple):
@@ -24,19 +24,19 @@ class ShapeRule(NamedTuple):
 # The first group with a statement decides. Within a group, the last statement in the output counts.
 WORD_RULES = (
     (
-        WordRule("tag", "Answer tag", ("answer>",), statements.tag),
-        WordRule("json", "JSON key", ('answer"', "answer'", 'choice"', 'option"', 'letter"'), statements.json_value),
+        WordRule("tag", "Answer tag", ("answer>",), markup.tag),
+        WordRule("json", "JSON key", ('answer"', "answer'", 'choice"', 'option"', 'letter"'), markup.json_value),
     ),
     (
-        WordRule("phrase", "Answer phrase", phrases("answer"), statements.answer_phrase),
-        WordRule("boxed", "Boxed answer", ("\\boxed", "\\fbox"), statements.box),
-        WordRule("hashes", "Answer after ####", ("####",), statements.hashes),
-        WordRule("closest", "Closest option", phrases("closest"), statements.closest),
-        WordRule("chosen", "Chosen option", phrases("choose"), statements.chosen),
+        WordRule("phrase", "Answer phrase", phrases("answer"), sentences.answer_phrase),
+        WordRule("boxed", "Boxed answer", ("\\boxed", "\\fbox"), markup.box),
+        WordRule("hashes", "Answer after ####", ("####",), markup.hashes),
+        WordRule("closest", "Closest option", phrases("closest"), sentences.closest),
+        WordRule("chosen", "Chosen option", phrases("choose"), sentences.chosen),
     ),
     (
-        WordRule("correct", "Option called correct", phrases("correct"), statements.correct_option),
-        WordRule("conclusion", "Conclusion", phrases("conclusion"), statements.conclusion),
+        WordRule("correct", "Option called correct", phrases("correct"), sentences.correct_option),
+        WordRule("conclusion", "Conclusion", phrases("conclusion"), sentences.conclusion),
     ),
 )
 SHAPE_RULES = (
@@ -45,6 +45,7 @@ SHAPE_RULES = (
     ShapeRule("first_line", "Opening letter", shapes.first_line),
     ShapeRule("emphasis", "Bold type", shapes.emphasis),
     ShapeRule("last_sentence", "Last sentence", shapes.last_sentence),
+    ShapeRule("first_sentence", "First sentence", shapes.first_sentence),
 )
 PATTERN_RULE = "pattern"
 RULE_LABELS = {

@@ -3,16 +3,17 @@
 import re
 
 from drop_dash.text.stated.letters import listed_letters, option_with_text, read_letter, read_option
+from drop_dash.text.stated.output import Found, Output
 from drop_dash.text.stated.phrases import any_of
-from drop_dash.text.stated.statements import Found, Output
-from drop_dash.text.stated.texts import LONGEST_ANSWER, clean, looks_like_output
+from drop_dash.text.stated.texts import BOLD, LONGEST_ANSWER, clean, looks_like_output, read_text
 
 _NEGATION = re.compile(rf"\b{any_of('negation', 'condition')}")
-_BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
 _LABEL_END = re.compile(r"[.:)]|\*\*| [-–] |\n")
 _NAMED_LETTER = re.compile(rf"\(\w\)|\b{any_of('option')} [*(]{{0,3}}\w\b")
 _SENTENCE_START = re.compile(r"(?s:.*)(?:[.!?] +(?=[^\W\d])|\n)")
 _LAST_LINK = re.compile(rf"(?s:.*)\b{any_of('link')}(?: {any_of('filler')}){{0,2}}:? ")
+_LINK_AND_LETTER = re.compile(rf"[^.?]*?\b{any_of('link')}:? (?=(?:{any_of('option')} )?[*(]{{0,3}}[A-Z]\b)")
+_CLAIM = re.compile(rf"\b{any_of('link', 'link_after', 'therefore', 'because')}")
 _THEREFORE = re.compile(rf"\b{any_of('therefore')}")
 _NUMBER = re.compile(r"[-−$€£]?\d[\d.,/]{0,30}%?")
 
@@ -39,7 +40,7 @@ def bare(output: Output) -> Found | None:
     if output.options is not None:
         return _option_alone(output, start, end)
     text = output.text[start:end]
-    return Found(text, start, end) if text and "\n" not in text and not looks_like_output(text) else None
+    return Found(text, start, end) if text and not looks_like_output(text) else None
 
 
 def last_line(output: Output) -> Found | None:
@@ -57,7 +58,7 @@ def _ends_list(output: Output, start: int) -> bool:
     above = output.text[:start].removesuffix("\n").rpartition("\n")[2]
     if output.options is None:
         return _NUMBER.fullmatch(above.strip()) is not None
-    is_item = bool(listed_letters(output.text[start:]))
+    is_item = output.text.startswith("(", start) or listed_letters(output.text[start:])
     if is_item and listed_letters(output.text[:start].rstrip().rpartition("\n")[2]):
         return True
     return bool(option_with_text(above[:LONGEST_ANSWER].lstrip(" -"), output.options))
@@ -70,13 +71,27 @@ def first_line(output: Output) -> Found | None:
     if not letter or not letter[0]:
         return None
     line_end = start + len(output.text[start:].partition("\n")[0])
-    is_alone = not output.text[letter[1] : line_end].strip(". ")
+    is_alone = letter[1] <= line_end and not output.text[letter[1] : line_end].strip(". ")
     is_label = _LABEL_END.match(output.text, letter[1]) or _LABEL_END.match(output.text, letter[1] - 1)
     # "(a) ... (b) ..." are the parts of a question.
     is_part = output.text[start : letter[1]].islower() and not is_alone
     others = set(listed_letters(output.text)) | set(re.findall(r" \(?([A-Z])\)", output.text[start:line_end]))
     if is_alone or (is_label and not is_part and others <= {letter[0]}):
         return Found(letter[0], start, letter[1])
+    return None
+
+
+def first_sentence(output: Output) -> Found | None:
+    """The output opens with "... is (B) Paris.": a letter and that option's own text."""
+    start = _bounds(output.text)[0]
+    line = output.text[start : start + 400].partition("\n")[0]
+    link = _LINK_AND_LETTER.match(line)
+    if not link or not output.options or _NEGATION.search(output.lowered, start, start + link.end()):
+        return None
+    letter = read_letter(line, link.end(), output.options)
+    text = letter and read_text(line, len(line) - len(line[letter[1] :].lstrip(" .:-")))
+    if letter and letter[0] and text and option_with_text(text[0], output.options) == letter[0]:
+        return Found(letter[0], start, start + text[1])
     return None
 
 
@@ -94,7 +109,7 @@ def emphasis(output: Output) -> Found | None:
     start, end = _bounds(output.text)
     first_end = start + len(output.text[start:].partition("\n")[0])
     for line_start, line_end in ((output.text.rfind("\n", 0, end) + 1, end), (start, first_end)):
-        bold = [found for found in _BOLD.finditer(output.text, line_start, line_end) if not found[1].endswith(":")]
+        bold = [found for found in BOLD.finditer(output.text, line_start, line_end) if not found[1].endswith(":")]
         if len(bold) != 1:
             continue
         lead = output.text[line_start : bold[0].start()]
@@ -120,6 +135,8 @@ def last_sentence(output: Output) -> Found | None:
     if output.options is None:
         is_concluded = _THEREFORE.search(output.lowered, start, end) and _NUMBER.match(value) and value.count(" ") < 3
         return Found(value, start, end) if is_concluded else None
+    if not _CLAIM.search(output.lowered, start, end):  # "Now take option A."
+        return None
     if _NEGATION.search(output.lowered, start, end) or _ends_list(output, output.text.rfind("\n", 0, end) + 1):
         return None
     named = [match.start() for match in _NAMED_LETTER.finditer(output.lowered, start, end)]

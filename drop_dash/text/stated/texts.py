@@ -11,10 +11,13 @@ _WRAPPED = re.compile(
     r"\*\*([^*\n]+)\*\*|__([^_\n]+)__|`([^`\n]+)`|\"([^\"\n]+)\"(?! ?\w)"
     r"|[“„«]([^“”»\n]+)[”“»](?! ?\w)"
 )
-_BOX = re.compile(r"(?:\*\*|\$|\\\(){0,2} ?\\(?:boxed|fbox) ?(?=\{)")
+BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
+_BOX = re.compile(r"\\(?:boxed|fbox) ?(?=\{)")
 _MORE_ITEMS = re.compile(rf",? (?:{any_of('either', 'both')} )?[*\"“]")
-_ABBREVIATION = r"(?<!\b[^\W\d])(?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|No|vs|Ft|Lt))(?<!\b(?:Mrs|Gen|Col|Rev|Sgt))(?<!\bProf)"
-_SENTENCE_END = re.compile(rf"{_ABBREVIATION}\.(?=[*\"]{{0,2}} +([^\W\d]))|[。։]|[,،] {any_of('because')}| because ")
+_NO_ABBREVIATION = r"(?<!\b[^\W\d].)(?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|No|vs|Ft|Lt).)(?<!\b(?:Mrs|Gen|Col|Rev).)(?<!Prof.)"
+_SENTENCE_END = re.compile(
+    rf"\.{_NO_ABBREVIATION}(?=[*\"]{{0,2}} +([^\W\d]))|。|։|, {any_of('because')}|، {any_of('because')}| because "
+)
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf|textit)\s?\{([^{}]*)\}")
 _LATEX_SPACE = re.compile(r"\\[ ,;]|~")
 _LATEX_NOISE = re.compile(r"\\[()\[\]!]|\\(?=[%$&#])|\{(?=,\})|(?<=\{,)\}|\*\*")
@@ -22,7 +25,7 @@ _BRACE = re.compile(r"[{}]")
 # "The answer is consistent with...", "...is found by...": a remark about the answer, not an answer.
 _REMARK = re.compile(
     r"(?:not|n't|correct|incorrect|right|wrong|consistent|reasonable|unclear|as follows|based"
-    r"|in the (?:passage|text|context)|let's|let me|to find|není"
+    r"|in the (?:passage|text|context)|není|správná"
     r"|(?:\w+ly )?(?:\w+ed|found|given|taken|shown) (?:by|from|in|on|as|using|to|above|below))\b"
 )
 _MARKUP = re.compile(
@@ -32,8 +35,11 @@ _MARKUP = re.compile(
 _ANSWER_WORDS = phrases("answer")
 _ANSWER_PHRASE = re.compile(
     rf"(?:{'|'.join(_ANSWER_WORDS)})\w{{0,5}}(?: ?[:：՝]| ?{any_of('link', 'correct')})"
+    rf"|^(?:{'|'.join(_ANSWER_WORDS)}).{{1,80}} {any_of('link_after')}\W?$"
     rf"|\b{any_of('correct')} (?:{'|'.join(_ANSWER_WORDS)})"
 )
+# A span may cross a line break, but not an empty line or several lines, and it does not end in a number's own line.
+_LINES_OF_REASONING = re.compile(r"\n(?:\r?\n|.*\n.*\n|-?[\d.,]+$)")
 _REASONING = re.compile(
     rf"(?:^|[.!?] )(?:{any_of('therefore')},|let's|let me|we need to|i need to|i cannot|step 1)"
     r"|\d = -?\d"
@@ -49,7 +55,9 @@ def looks_like_output(text: str) -> bool:
     lowered = lower(text)
     if any(map(lowered.__contains__, _ANSWER_WORDS)) and _ANSWER_PHRASE.search(lowered):
         return True
-    return "\n\n" in text.strip() or (len(text) > 15 and _REASONING.search(lowered) is not None)
+    if "\n" in text and _LINES_OF_REASONING.search(text.strip()):
+        return True
+    return len(text) > 15 and _REASONING.search(lowered) is not None
 
 
 def clean(answer: str) -> str:
@@ -79,7 +87,7 @@ def read_text(text: str, start: int) -> tuple[str, int] | None:
     if skipped := _SPACE_AND_LABELS.match(text, start):
         start = skipped.end()
     line = text[start : start + LONGEST_ANSWER].partition("\n")[0].rstrip()
-    if box := _BOX.match(line):
+    if box := _BOX.search(line):
         boxed = read_braces(text, start + box.end())
         return boxed and (clean(boxed[0]), boxed[1])
     if (wrapped := _WRAPPED.match(line)) and not _MORE_ITEMS.match(line, wrapped.end()):
@@ -87,12 +95,14 @@ def read_text(text: str, start: int) -> tuple[str, int] | None:
     else:
         ends = (end.start() for end in _SENTENCE_END.finditer(line) if not (end[1] or "").islower())
         line = line[: next(ends, len(line))]
-        answer = clean(line)
+        bold = BOLD.findall(line)
+        answer = clean(bold[0] if len(bold) == 1 else line)
     if not any(map(str.isalnum, answer)) or answer.endswith((":", "?")):
         return None
     return answer, start + len(line)
 
 
-def is_remark(answer: str) -> bool:
+def is_remark(answer: str, *, follows_colon: bool) -> bool:
     """Whether the words after "the answer is" talk about the answer and do not give it."""
-    return _REMARK.match(answer) is not None or answer.startswith(("Let's ", "Let me ", "To find "))
+    begins_reasoning = answer.startswith(("Let's ", "Let me ", "To find ", "To answer ", "To determine "))
+    return begins_reasoning or (not follows_colon and _REMARK.match(answer) is not None)

@@ -1,0 +1,148 @@
+"""Answers in words, such as "the answer is". Each rule gets the place of its word, and reads a limited distance."""
+
+import re
+
+from drop_dash.text.stated.letters import listed_letters, read_letter, read_option
+from drop_dash.text.stated.output import Found, Output
+from drop_dash.text.stated.phrases import any_of
+from drop_dash.text.stated.texts import LONGEST_ANSWER, clean, is_remark, read_text
+
+_GAP = r"[ *_,\u200e\u200f]{0,6}+"
+_COLON = r"[:：՝=]|[-–—](?= )"
+_ANSWER_WORD = re.compile(r"答案|answer\b|(?!answer)[^\W\d_]{4,12}+")
+_UP_TO_LINK = re.compile(
+    rf"(?:{_GAP}(?:(?P<correct>{any_of('correct')})|{any_of('filler')}|(?:choice|option)\b)){{0,5}}"
+    rf"(?P<link>{_GAP}{any_of('link')})?"
+)
+# Matched in the output's own case, so that "the answer is Will Smith" keeps its "Will".
+_AFTER_LINK = re.compile(rf"(?:{_GAP}{any_of('link', 'filler')}){{0,3}}(?P<colon>{_GAP}(?:{_COLON}))?")
+_TO_THE_QUESTION = re.compile(r" (?:to|for|na) (?:\"[^\"\n]{1,200}\"|[^\n.,:\"]){1,120}?(?= (?:is|je)\b|:)")
+_DENIED = re.compile(rf"\b{any_of('negation', 'condition')} (?:an? )?$")
+_SUPPOSED = re.compile(rf"\b{any_of('condition')}[^.\n:]*$")
+_NEGATED = re.compile(rf"[ *]{{0,3}}(?:{any_of('link')} (?:\w+ )?{any_of('negation')}|není|isn't)")
+_HEADING_END = re.compile(r"[*_ ]{0,4}\n")
+_QUALIFIER = re.compile(rf"(?<!\w)(?:(?:the|my) )?(?:(?P<correct>{any_of('correct')}) )?\w{{0,4}}$")
+_LINK_AFTER = re.compile(rf"(?:[ '’]|-[նը]? ?){any_of('link_after')}$|(?<=[a-zçəğıöşü]{{3}})d[ıiuü]r$")
+_IS_LETTER = re.compile(
+    rf"[^\n]{{0,100}}?(?:\b{any_of('link', 'option')}|:|to(?= \())"
+    rf"(?:{_GAP}{any_of('filler')}){{0,3}}"
+)
+_CORRECT_OPTION = re.compile(
+    rf"\w+ (?:{any_of('option', 'link')}|one)(?:{_GAP}(?:{any_of('link', 'filler')}|:)){{0,5}}"
+)
+_LETTER_IS = re.compile(
+    rf"(?:\b{any_of('option')} [*(]{{0,3}}\w|\(\w(?=\))|(?<![\w'])\w)[*)]{{0,3}}(?: \([^()\n]{{1,60}}\))?"
+    rf" {any_of('link', 'option')} (?:(?:{any_of('filler')}|the|only) ){{0,3}}$"
+)
+_ENDS_CLAUSE = re.compile(
+    rf"\w+(?: {any_of('option')}| one| match)?(?: here)?\*{{0,2}}(?:[.,!\n]|$| {any_of('because')})"
+)
+_ABOUT_OPTIONS = re.compile(rf"\b{any_of('option')}|\(\w\)|{any_of('closest')} (?:one |value |match )?{any_of('link')}")
+_JOINED = re.compile(rf"\b\w\)?(?:,| {any_of('either', 'both')}) $")
+_CHOOSE = re.compile(rf"\b{any_of('choose')}(?:{_GAP}{any_of('link', 'filler')}){{0,3}}")
+_CONCLUSION = re.compile(rf"\b{any_of('conclusion')}{_GAP}[:：՝]")
+
+
+def _read(output: Output, start: int, value_start: int) -> Found | None:
+    """The statement from `start` on, whose answer begins at `value_start`."""
+    if output.options is None:
+        text = read_text(output.text, value_start)
+        if not text or is_remark(text[0], follows_colon=output.text[value_start - 1] in ":：՝"):
+            return None
+        return Found(text[0], start, text[1])
+    option = read_option(output.text, value_start, output.options)
+    if not option or (_NEGATED.match(output.lowered, option[1]) and not _is_option_text(output, *option)):
+        return None
+    begins_list = option[0] == "A" and "\n" in output.text[value_start : option[1]]
+    if begins_list and listed_letters(output.text[value_start : option[1] + 400])[:2] == ["A", "B"]:
+        return None
+    return Found(option[0], start, option[1])
+
+
+def _is_option_text(output: Output, letter: str, end: int) -> bool:
+    """Whether the option's own text follows its letter, as in "(B) not guilty"."""
+    option = output.options[ord(letter) - ord("A")] if output.options and letter else ""
+    return bool(option) and option[:10].lower() in output.lowered[end : end + 16]
+
+
+def answer_phrase(output: Output, at: int) -> Found | None:
+    """ "The answer is B", "Answer: 14", "Doğru cevap B'dir"."""
+    lowered = output.lowered
+    word = _ANSWER_WORD.match(lowered, at)
+    if not word:
+        return None
+    question = _TO_THE_QUESTION.match(lowered, word.end())
+    rest = _UP_TO_LINK.match(lowered, (question or word).end())
+    after = rest and _AFTER_LINK.match(output.text, rest.end())
+    before = _QUALIFIER.search(lowered, max(at - 24, 0), at)
+    if not (rest and after and before):
+        return None
+    start, end = before.start(), after.end()
+    is_heading = _HEADING_END.match(lowered, end) and lowered[max(start - 3, 0) : start].strip(" ")[-1:] in "#*\n"
+    if rest["link"] or after["colon"] or is_heading or (output.options and (before["correct"] or rest["correct"])):
+        return _read(output, start, end)
+    if word[0].startswith(("answer", "odpově")):
+        return None
+    # The other languages put "is" last, or do without it.
+    found = _read(output, start, end)
+    if not found or output.options:
+        return found
+    link = _LINK_AFTER.search(found.answer)
+    return found._replace(answer=clean(found.answer[: link.start()])) if link else None
+
+
+def is_denied(output: Output, start: int) -> bool:
+    """Whether the statement at `start` follows a word such as "wrong", "nor" or "whether"."""
+    return _DENIED.search(output.lowered, max(start - 16, 0), start) is not None
+
+
+def is_supposed(output: Output, start: int) -> bool:
+    """Whether the statement at `start` depends on a condition: "If..., the answer would be A"."""
+    sentence = output.lowered.rfind(".", max(start - 100, 0), start)
+    return _SUPPOSED.search(output.lowered, max(sentence, start - 100, 0), start) is not None
+
+
+def correct_option(output: Output, at: int) -> Found | None:
+    """ "The correct option is B", "B is correct"."""
+    lowered = output.lowered
+    if not output.options or lowered[at - 1 : at].isalpha():
+        return None
+    phrase = _CORRECT_OPTION.match(lowered, at)
+    if phrase and (found := _read(output, at, phrase.end())):
+        return found
+    clause = _ENDS_CLAUSE.match(lowered, at)
+    subject = clause and _LETTER_IS.search(lowered, max(at - 100, 0), at)
+    letter = subject and read_letter(output.text, subject.start(), output.options)
+    if not (clause and subject and letter) or _JOINED.search(lowered, max(subject.start() - 12, 0), subject.start()):
+        return None
+    return Found(letter[0], subject.start(), clause.end())
+
+
+def closest(output: Output, at: int) -> Found | None:
+    """ "The closest option to this value is (D)"."""
+    position = at
+    for _ in range(3):
+        phrase = output.options and _IS_LETTER.match(output.lowered, position)
+        if not phrase or ". " in phrase[0]:
+            return None
+        position = phrase.end()
+        found = _read(output, at, position)
+        if found and _ABOUT_OPTIONS.search(output.lowered, at, found.end):  # not "the nearest star is the Sun"
+            return found
+    return None
+
+
+def chosen(output: Output, at: int) -> Found | None:
+    """ "I choose B"."""
+    phrase = _CHOOSE.match(output.lowered, at)
+    return _read(output, at, phrase.end()) if phrase and output.options else None
+
+
+def conclusion(output: Output, at: int) -> Found | None:
+    """ "Conclusion: (B)", "Result: 14"."""
+    heading = _CONCLUSION.match(output.lowered, at)
+    found = heading and _read(output, at, heading.end())
+    if not found or output.options:
+        return found
+    is_last = not output.text[found.end : found.end + LONGEST_ANSWER].strip(" .\n")
+    return found if is_last else None
