@@ -28,14 +28,14 @@ class GroupTest:
 
         cell, group, cluster = cells_of(groups, self.clusters)
         count, total = np.bincount(cell), np.bincount(cell, self.residuals)
-        size, whole = self.sizes[cluster], self.sums[cluster]
+        size, cluster_total = self.sizes[cluster], self.sums[cluster]
         n = np.bincount(group, count)
         m = len(groups) - n
         with np.errstate(divide="ignore", invalid="ignore"):
             inside = np.bincount(group, total) / n
             outside = -inside * n / m
-            # Both sums over clusters: first as if no cluster touched the group, then mended for those that do.
-            untouched = (whole - size * outside[group]) / m[group]
+            # Both sums over clusters: first as if no cluster touched the group, then corrected for those that do.
+            untouched = (cluster_total - size * outside[group]) / m[group]
             touched = (
                 untouched - (total - count * outside[group]) / m[group] - (total - count * inside[group]) / n[group]
             )
@@ -47,6 +47,8 @@ class GroupTest:
             weights = (self.sizes @ self.sizes) / m**2 + np.bincount(group, weight**2 - (size / m[group]) ** 2)
             pooled = (self.variance - self.covariance) * (1 / n + 1 / m) + self.covariance * weights
             # The side with fewer clusters sets the degrees of freedom.
-            fewer = np.minimum(np.bincount(group), np.count_nonzero(self.sizes) - np.bincount(group, count == size))
-            t = (inside - outside) / np.sqrt(np.maximum(robust * fewer / (fewer - 1), pooled))
-        return n, t, np.where(fewer > 1, stdtr(np.maximum(fewer - 1, 1), -np.abs(t)), np.nan)
+            clusters_outside = np.count_nonzero(self.sizes) - np.bincount(group, count == size)
+            min_cluster_count = np.minimum(np.bincount(group), clusters_outside)
+            freedom = min_cluster_count - 1
+            t = (inside - outside) / np.sqrt(np.maximum(robust * min_cluster_count / freedom, pooled))
+        return n, t, np.where(freedom > 0, stdtr(np.maximum(freedom, 1), -np.abs(t)), np.nan)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 ALPHA = 0.05
 _POWER = 0.80
-_ROUNDING = 1e-12
+ROUNDING = 1e-12
 
 
 class Estimate(NamedTuple):
@@ -26,6 +26,24 @@ class Difference(NamedTuple):
     detectable: float | None  # the smallest true difference found four times in five
     verdict: str
     clusters: int
+
+
+class SeedNoise(NamedTuple):
+    """The variance that repeats add to a mean, beyond that of sampling questions."""
+
+    variance: float = 0.0
+    # Its term in Satterthwaite's denominator: each estimated variance squared, over its degrees of freedom.
+    uncertainty: float = 0.0
+
+    def degrees_of_freedom(self, question_variance: float, clusters: int) -> float:
+        """Of the sum of both variances. Never more than the questions alone have."""
+        if not self.variance:
+            return clusters - 1
+        uncertainty = question_variance**2 / (clusters - 1) + self.uncertainty
+        return min(clusters - 1, (question_variance + self.variance) ** 2 / uncertainty)
+
+
+NO_SEED_NOISE = SeedNoise()
 
 
 def cells_of(groups: np.ndarray, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -53,6 +71,7 @@ def moments(values: ArrayLike, clusters: ArrayLike, groups: ArrayLike | None = N
 
 
 def t_quantile(clusters: ArrayLike, probability: float) -> np.ndarray:
+    """Student's t on one degree of freedom less than there are clusters."""
     from scipy.special import stdtrit
 
     return np.asarray(stdtrit(np.asarray(clusters, dtype=float) - 1, probability))
@@ -64,15 +83,22 @@ def score_intervals(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     # With few clusters their variance can come out tiny by chance; sharing a passage never adds information.
     variance = np.maximum(table["variance"].to_numpy(), table["plain_variance"].to_numpy())
     with np.errstate(divide="ignore", invalid="ignore"):
-        size = np.where(variance > _ROUNDING, mean * (1 - mean) / variance, clusters)
-        pull = t_quantile(clusters, 1 - ALPHA / 2) ** 2 / size
-        centre = (mean + pull / 2) / (1 + pull)
-        half = np.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return np.minimum(centre - half, mean).clip(0, 1), np.maximum(centre + half, mean).clip(0, 1)
+        size = np.where(variance > ROUNDING, mean * (1 - mean) / variance, clusters)
+        shrinkage = t_quantile(clusters, 1 - ALPHA / 2) ** 2 / size
+        centre = (mean + shrinkage / 2) / (1 + shrinkage)
+        half_width = np.sqrt(shrinkage * mean * (1 - mean) + shrinkage**2 / 4) / (1 + shrinkage)
+    return np.minimum(centre - half_width, mean).clip(0, 1), np.maximum(centre + half_width, mean).clip(0, 1)
 
 
-def estimate(values: ArrayLike, clusters: ArrayLike) -> Estimate:
+def estimate(values: ArrayLike, clusters: ArrayLike, seed_noise: SeedNoise = NO_SEED_NOISE) -> Estimate:
     table = moments(values, clusters)
+    if seed_noise.variance:
+        mean, count, variance, plain = table[["mean", "clusters", "variance", "plain_variance"]].iloc[0]
+        # The same floors as in score_intervals, so that seed noise can only widen the interval.
+        variance = max(variance, plain) if plain > ROUNDING else mean * (1 - mean) / count
+        table = table.assign(
+            variance=variance + seed_noise.variance, clusters=seed_noise.degrees_of_freedom(variance, count) + 1
+        )
     low, high = (float(bound[0]) for bound in score_intervals(table))
     return Estimate(float(table["mean"].iloc[0]), None if math.isnan(low) else (low, high))
 
@@ -84,7 +110,7 @@ def differences(
     table = moments(values, clusters, groups)
     columns = (table[name].tolist() for name in ("mean", "variance", "plain_variance", "clusters"))
     return {
-        code: _difference(mean, variance, plain, count, tests)
+        code: paired_test(mean, variance, plain, count, tests)
         for code, mean, variance, plain, count in zip(table.index, *columns, strict=True)
     }
 
@@ -93,22 +119,35 @@ def difference(values: ArrayLike, clusters: ArrayLike, tests: int = 1) -> Differ
     return differences(values, clusters, None, tests)[0]
 
 
-def _difference(mean: float, variance: float, plain_variance: float, clusters: int, tests: int) -> Difference:
-    from scipy.special import stdtr
+def verdict_of(mean: float, p_value: float) -> str:
+    return "undecided" if p_value >= ALPHA else "b" if mean > 0 else "a"
 
-    if abs(mean) < _ROUNDING and plain_variance < _ROUNDING**2:
+
+def paired_test(
+    mean: float,
+    variance: float,
+    plain_variance: float,
+    clusters: int,
+    tests: int = 1,
+    seed_noise: SeedNoise = NO_SEED_NOISE,
+) -> Difference:
+    """The test of a mean difference, from its `moments`."""
+    from scipy.special import stdtr, stdtrit
+
+    if abs(mean) < ROUNDING and plain_variance < ROUNDING**2:
         return Difference(0.0, (0.0, 0.0), 1.0, None, "identical", clusters)
     if clusters < 2:
         return Difference(mean, None, None, None, "undecided", clusters)
-    error = math.sqrt(variance)
-    if error < _ROUNDING:
+    error = math.sqrt(variance + seed_noise.variance)
+    freedom = seed_noise.degrees_of_freedom(variance, clusters)
+    p_value = float(2 * stdtr(freedom, -abs(mean) / max(error, ROUNDING)))
+    if math.sqrt(variance) < ROUNDING:
         # Every cluster moved alike, and t would claim certainty from two of them. The sign test does not.
-        p_value, interval, detectable = 2.0 ** (1 - clusters) if abs(mean) > _ROUNDING else 1.0, None, None
+        sign_test = 2.0 ** (1 - clusters) if abs(mean) > ROUNDING else 1.0
+        p_value, interval, detectable = max(sign_test, p_value if seed_noise.variance else 0.0), None, None
     else:
-        critical = float(t_quantile(clusters, 1 - ALPHA / tests / 2))
-        p_value = float(2 * stdtr(clusters - 1, -abs(mean) / error))
+        critical = float(stdtrit(freedom, 1 - ALPHA / tests / 2))
         interval = (max(-1.0, mean - critical * error), min(1.0, mean + critical * error))
-        detectable = (critical + float(t_quantile(clusters, _POWER))) * error
+        detectable = (critical + float(stdtrit(freedom, _POWER))) * error
     p_value = min(1.0, p_value * tests)
-    verdict = "undecided" if p_value >= ALPHA else "b" if mean > 0 else "a"
-    return Difference(mean, interval, p_value, detectable, verdict, clusters)
+    return Difference(mean, interval, p_value, detectable, verdict_of(mean, p_value), clusters)
