@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from drop_dash.ui.app import show_app
+from drop_dash.ui.guard import WebSocketGuard
 from drop_dash.ui.server import ROUTES, lifespan
 
 
@@ -13,4 +15,4 @@ def main() -> None:
 
 
 # With plain st.navigation, a deep link on a fresh server would run a file in pages/ without this one.
-app = st.App(main, routes=ROUTES, lifespan=lifespan)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(WebSocketGuard)], lifespan=lifespan)
