@@ -19,6 +19,10 @@ CITIES = ("Rome", "Paris", "New York", "Oslo")
         ("The answer is (B).", "phrase"),
         ("ANSWER: $B$", "phrase"),
         ("answer: b", "phrase"),
+        ("<answer>The answer is B</answer>", "phrase"),
+        ("The answer is: **Paris (B)**", "phrase"),
+        ("Selected option: B", "chosen"),
+        ("**Answer:** The city on the Seine is Paris.", "phrase"),
         ("**Final Answer:** **B**", "phrase"),
         ("### Final Answer\n\n**B. Paris**", "phrase"),
         ("✅ **Correct answer:**\n\n> B) Paris", "phrase"),
@@ -83,6 +87,7 @@ def test_each_rule(output, rule):
         "Doğru yanıt B şıkkıdır.",
         "Doğru seçenek B.",
         "所以答案是B。",
+        "选项 (B) 正确。",
     ],
 )
 def test_each_language(statement):

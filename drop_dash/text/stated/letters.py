@@ -17,13 +17,14 @@ _LETTER = re.compile(
     rf"(?P<letter>الف|[^\W\d_])ـ?(?:(?![^\W_])|(?=[一-鿿]))(?P<closing>{_CLOSING}{{0,6}})"
 )
 # "A large dog", "I think", "A = 4", "C(3)", "E. coli", "B-cells", "I'm", "C++"
-_WORD_GOES_ON = re.compile(r" ?[=+^<≈]|\(\w|\.\w|[-_][a-z0-9]|['’](?:m|ll|d|ve|s)\b")
+_WORD_GOES_ON = re.compile(r" ?[=+^≈]| < |\(\w|\.\w|[-_][a-z0-9]|['’](?:m|ll|d|ve|s)\b")
 _NEXT_WORD = re.compile(rf" (?!{any_of('because', 'link', 'link_after', 'option', 'correct', 'either', 'both')})[^\W_]")
 _SECOND_LETTER = re.compile(
     rf"(?: ?[,/&] ?|,? (?:(?P<either>{any_of('either')})|{any_of('both')}) )"
     rf"(?:{any_of('option')} )?[*(]{{0,3}}(?P<letter>[A-Z])\b[*)]{{0,3}}+"
     rf"(?! (?!{any_of('either', 'both', 'because')})[a-z])"
 )
+_LETTER_AFTER = re.compile(r" \([A-Z]\)$")
 _LIST_ITEM = re.compile(r"^[ *#-]{0,6}(?:[^\W\d]{1,10} )?\(?([A-Z])[.):]", re.MULTILINE)
 _TOKEN = re.compile(r"-?\d+(?:[.,/:]\d+)*|[^\W\d_]+|[-+×*/=<>≤≥^√]")
 _NOT_THE_END = frozenset(("+", "-", "×", "*", "/", "=", "^", "x", "times", *phrases("either", "both")))
@@ -92,6 +93,8 @@ def read_option(text: str, start: int, options: Sequence[str]) -> tuple[str, int
     # The text goes first here, as it may begin like a letter: "B cells", "E. coli".
     if (answer := read_text(text, start)) and (len(answer[0]) > 1 or not by_letter):
         letter = option_with_text(answer[0], options, may_go_on=not by_letter)
+        if not letter and (letter_after := _LETTER_AFTER.search(answer[0])):  # "Paris (B)"
+            letter = option_with_text(answer[0][: letter_after.start()], options)
         if letter:
             return letter, answer[1]
     return by_letter

@@ -38,7 +38,8 @@ LANGUAGES = {
         option="option|choice|letter|answer|statement",
         closest="closest|nearest|best match",
         choose="i choose|i pick|i select|i would choose|i'd choose|i will choose|i'll choose|i'll go with|"
-        "i will go with|i would go with|i'd go with|we choose|we select|my choice",
+        "i will go with|i would go with|i'd go with|we choose|we select|my choice|selected option|"
+        "i believe it's|i believe it is|i think it's|i think it is",
         conclusion="conclusion|result|solution|verdict",
         therefore="therefore|thus|hence|so",
         negation="not|no|none|neither|nor|not think|don't think|"
@@ -179,7 +180,9 @@ LANGUAGES = {
         both="ve",
         question="soru",
     ),
-    "Chinese": Language(answer="答案", link="是|为|选", option="选项", either="或", both="和", question="问题"),
+    "Chinese": Language(
+        answer="答案", link="是|为|选", correct="正确", option="选项", either="或", both="和", question="问题"
+    ),
 }
 
 

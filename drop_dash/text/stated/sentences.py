@@ -20,6 +20,8 @@ _TO_THE_QUESTION = re.compile(r" (?:to|for|na) (?:\"[^\"\n]{1,200}\"|[^\n.,:\"])
 _DENIED = re.compile(rf"\b{any_of('negation', 'condition')} (?:an? )?$")
 _SUPPOSED = re.compile(rf"\b{any_of('condition')}[^.\n:]*$")
 _NEGATED = re.compile(rf"[ *]{{0,3}}(?:{any_of('link')} (?:\w+ )?{any_of('negation')}|není|isn't)")
+NEGATION = re.compile(rf"\b{any_of('negation', 'condition')}")
+LAST_LINK = re.compile(rf"(?s:.*)\b{any_of('link')}(?: {any_of('filler')}){{0,2}}:? ")
 _HEADING_END = re.compile(r"[*_ ]{0,4}\n")
 _QUALIFIER = re.compile(rf"(?<!\w)(?:(?:the|my) )?(?:(?P<correct>{any_of('correct')}) )?\w{{0,4}}$")
 _LINK_AFTER = re.compile(rf"(?:[ '’]|-[նը]? ?){any_of('link_after')}$|(?<=[a-zçəğıöşü]{{3}})d[ıiuü]r$")
@@ -32,14 +34,14 @@ _CORRECT_OPTION = re.compile(
 )
 _LETTER_IS = re.compile(
     rf"(?:\b{any_of('option')} [*(]{{0,3}}\w|\(\w(?=\))|(?<![\w'])\w)[*)]{{0,3}}(?: \([^()\n]{{1,60}}\))?"
-    rf" {any_of('link', 'option')} (?:(?:{any_of('filler')}|the|only) ){{0,3}}$"
+    rf"(?: {any_of('link', 'option')} (?:(?:{any_of('filler')}|the|only) ){{0,3}}|(?<=\)) ?是?)$"
 )
 _ENDS_CLAUSE = re.compile(
-    rf"\w+(?: {any_of('option')}| one| match)?(?: here)?\*{{0,2}}(?:[.,!\n]|$| {any_of('because')})"
+    rf"\w+(?: {any_of('option')}| one| match)?(?: here)?\*{{0,2}}(?:[.,!。\n]|$| {any_of('because')})"
 )
 _ABOUT_OPTIONS = re.compile(rf"\b{any_of('option')}|\(\w\)|{any_of('closest')} (?:one |value |match )?{any_of('link')}")
 _JOINED = re.compile(rf"\b\w\)?(?:,| {any_of('either', 'both')}) $")
-_CHOOSE = re.compile(rf"\b{any_of('choose')}(?:{_GAP}{any_of('link', 'filler')}){{0,3}}")
+_CHOOSE = re.compile(rf"\b{any_of('choose')}(?:{_GAP}{any_of('link', 'filler')}){{0,3}}:?")
 _CONCLUSION = re.compile(rf"\b{any_of('conclusion')}{_GAP}[:：՝]")
 
 
@@ -65,8 +67,17 @@ def _is_option_text(output: Output, letter: str, end: int) -> bool:
     return bool(option) and option[:10].lower() in output.lowered[end : end + 16]
 
 
+def _read_sentence(output: Output, start: int, sentence_start: int) -> Found | None:
+    """Such as "Answer: The city is Paris."."""
+    sentence = read_text(output.text, sentence_start)
+    link = sentence and LAST_LINK.match(output.lowered, sentence_start, sentence[1])
+    if not link or NEGATION.search(link[0]) or read_letter(output.text, sentence_start, output.options or ()):
+        return None
+    return _read(output, start, link.end())
+
+
 def answer_phrase(output: Output, at: int) -> Found | None:
-    """ "The answer is B", "Answer: 14", "Doğru cevap B'dir"."""
+    """Such as "The answer is B", "Answer: 14", "Doğru cevap B'dir"."""
     lowered = output.lowered
     word = _ANSWER_WORD.match(lowered, at)
     if not word:
@@ -79,6 +90,8 @@ def answer_phrase(output: Output, at: int) -> Found | None:
         return None
     start, end = before.start(), after.end()
     is_heading = _HEADING_END.match(lowered, end) and lowered[max(start - 3, 0) : start].strip(" ")[-1:] in "#*\n"
+    if output.options and after["colon"]:
+        return _read(output, start, end) or _read_sentence(output, start, end)
     if rest["link"] or after["colon"] or is_heading or (output.options and (before["correct"] or rest["correct"])):
         return _read(output, start, end)
     if word[0].startswith(("answer", "odpově")):
@@ -103,7 +116,7 @@ def is_supposed(output: Output, start: int) -> bool:
 
 
 def correct_option(output: Output, at: int) -> Found | None:
-    """ "The correct option is B", "B is correct"."""
+    """Such as "The correct option is B", "B is correct"."""
     lowered = output.lowered
     if not output.options or lowered[at - 1 : at].isalpha():
         return None
@@ -119,7 +132,7 @@ def correct_option(output: Output, at: int) -> Found | None:
 
 
 def closest(output: Output, at: int) -> Found | None:
-    """ "The closest option to this value is (D)"."""
+    """Such as "The closest option to this value is (D)"."""
     position = at
     for _ in range(3):
         phrase = output.options and _IS_LETTER.match(output.lowered, position)
@@ -133,13 +146,13 @@ def closest(output: Output, at: int) -> Found | None:
 
 
 def chosen(output: Output, at: int) -> Found | None:
-    """ "I choose B"."""
+    """Such as "I choose B"."""
     phrase = _CHOOSE.match(output.lowered, at)
     return _read(output, at, phrase.end()) if phrase and output.options else None
 
 
 def conclusion(output: Output, at: int) -> Found | None:
-    """ "Conclusion: (B)", "Result: 14"."""
+    """Such as "Conclusion: (B)", "Result: 14"."""
     heading = _CONCLUSION.match(output.lowered, at)
     found = heading and _read(output, at, heading.end())
     if not found or output.options:

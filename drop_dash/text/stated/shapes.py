@@ -5,13 +5,12 @@ import re
 from drop_dash.text.stated.letters import listed_letters, option_with_text, read_letter, read_option
 from drop_dash.text.stated.output import Found, Output
 from drop_dash.text.stated.phrases import any_of
+from drop_dash.text.stated.sentences import LAST_LINK, NEGATION
 from drop_dash.text.stated.texts import BOLD, LONGEST_ANSWER, clean, looks_like_output, read_text
 
-_NEGATION = re.compile(rf"\b{any_of('negation', 'condition')}")
 _LABEL_END = re.compile(r"[.:)]|\*\*| [-–] |\n")
 _NAMED_LETTER = re.compile(rf"\(\w\)|\b{any_of('option')} [*(]{{0,3}}\w\b")
 _SENTENCE_START = re.compile(r"(?s:.*)(?:[.!?] +(?=[^\W\d])|\n)")
-_LAST_LINK = re.compile(rf"(?s:.*)\b{any_of('link')}(?: {any_of('filler')}){{0,2}}:? ")
 _LINK_AND_LETTER = re.compile(rf"[^.?]*?\b{any_of('link')}:? (?=(?:{any_of('option')} )?[*(]{{0,3}}[A-Z]\b)")
 _CLAIM = re.compile(rf"\b{any_of('link', 'link_after', 'therefore', 'because')}")
 _THEREFORE = re.compile(rf"\b{any_of('therefore')}")
@@ -86,7 +85,7 @@ def first_sentence(output: Output) -> Found | None:
     start = _bounds(output.text)[0]
     line = output.text[start : start + 400].partition("\n")[0]
     link = _LINK_AND_LETTER.match(line)
-    if not link or not output.options or _NEGATION.search(output.lowered, start, start + link.end()):
+    if not link or not output.options or NEGATION.search(output.lowered, start, start + link.end()):
         return None
     letter = read_letter(line, link.end(), output.options)
     text = letter and read_text(line, len(line) - len(line[letter[1] :].lstrip(" .:-")))
@@ -119,7 +118,7 @@ def emphasis(output: Output) -> Found | None:
         if output.options is None:
             return Found(clean(bold[0][1]), *bold[0].span())
         option = read_option(bold[0][1], 0, output.options)
-        is_denied = _NEGATION.search(output.lowered, line_start, line_end)
+        is_denied = NEGATION.search(output.lowered, line_start, line_end)
         if option and option[0] and not is_denied and not _ends_list(output, line_start):
             return Found(option[0], *bold[0].span())
     return None
@@ -130,14 +129,14 @@ def last_sentence(output: Output) -> Found | None:
     start, end = _last_sentence(output)
     if not output.text.endswith((".", ")", "!"), 0, end):
         return None
-    link = _LAST_LINK.match(output.lowered, start, end)
+    link = LAST_LINK.match(output.lowered, start, end)
     value = clean(output.text[link.end() : end]) if link else ""
     if output.options is None:
         is_concluded = _THEREFORE.search(output.lowered, start, end) and _NUMBER.match(value) and value.count(" ") < 3
         return Found(value, start, end) if is_concluded else None
     if not _CLAIM.search(output.lowered, start, end):  # "Now take option A."
         return None
-    if _NEGATION.search(output.lowered, start, end) or _ends_list(output, output.text.rfind("\n", 0, end) + 1):
+    if NEGATION.search(output.lowered, start, end) or _ends_list(output, output.text.rfind("\n", 0, end) + 1):
         return None
     named = [match.start() for match in _NAMED_LETTER.finditer(output.lowered, start, end)]
     capitals = [at for at in named if not output.text[at : at + 3].islower() or output.text[at] != "("]

@@ -6,13 +6,15 @@ from drop_dash.text.stated.phrases import any_of, lower, phrases
 
 LONGEST_ANSWER = 2000  # characters read after a phrase; the limit keeps the time linear
 
-_SPACE_AND_LABELS = re.compile(r"(?:\s|\*\*(?=\s)|[>#-]+ |\\\[|\$\$|[\"*]{0,2}(?i:(?:final )?answer):){0,40}")
+_SPACE_AND_LABELS = re.compile(r"(?:\s|\*\*(?=\s)|[>#*-]{1,6} |\\\[|\$\$|[\"*]{0,2}(?i:(?:final )?answer):){0,40}")
 _WRAPPED = re.compile(
     r"\*\*([^*\n]+)\*\*|__([^_\n]+)__|`([^`\n]+)`|\"([^\"\n]+)\"(?! ?\w)"
     r"|[“„«]([^“”»\n]+)[”“»](?! ?\w)"
 )
 BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
 _BOX = re.compile(r"\\(?:boxed|fbox) ?(?=\{)")
+_BULLETS = re.compile(r"[^\n:]{1,80}(?:\n[-*] [^\n:]{1,80}$)+", re.MULTILINE)
+_WORKING = re.compile(r"(?<=\d) \([^()]*[-+*×/=] [^()]*\)$")  # "14 (38 - 24)"
 _MORE_ITEMS = re.compile(rf",? (?:{any_of('either', 'both')} )?[*\"“]")
 _NO_ABBREVIATION = r"(?<!\b[^\W\d].)(?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|No|vs|Ft|Lt).)(?<!\b(?:Mrs|Gen|Col|Rev).)(?<!Prof.)"
 _SENTENCE_END = re.compile(
@@ -67,7 +69,7 @@ def clean(answer: str) -> str:
     answer = " ".join(_LATEX_NOISE.sub("", answer).split()).rstrip("。։۔")
     if answer.endswith(".") and answer[-3:-2] != ".":  # "U.S." keeps its stop
         answer = answer[:-1]
-    if len(answer) > 2 and answer[0] + answer[-1] in ("$$", '""', "**", "__") and answer[0] not in answer[1:-1]:
+    if len(answer) > 2 and answer[0] + answer[-1] in ("$$", '""', "''", "**", "__") and answer[0] not in answer[1:-1]:
         answer = answer[1:-1]
     return answer.strip()
 
@@ -86,7 +88,11 @@ def read_text(text: str, start: int) -> tuple[str, int] | None:
     """The answer that begins at `start`, and where it ends: what is boxed, bold or quoted, or else the sentence."""
     if skipped := _SPACE_AND_LABELS.match(text, start):
         start = skipped.end()
-    line = text[start : start + LONGEST_ANSWER].partition("\n")[0].rstrip()
+    line = text[start : start + LONGEST_ANSWER].partition("\n")[0].partition("</")[0].rstrip()
+    if text.endswith(("\n- ", "\n* "), 0, start) and (items := _BULLETS.match(text, start, start + LONGEST_ANSWER)):
+        return ", ".join(
+            clean(item.removeprefix("- ").removeprefix("* ")) for item in items[0].split("\n")
+        ), items.end()
     if box := _BOX.search(line):
         boxed = read_braces(text, start + box.end())
         return boxed and (clean(boxed[0]), boxed[1])
@@ -96,8 +102,8 @@ def read_text(text: str, start: int) -> tuple[str, int] | None:
         ends = (end.start() for end in _SENTENCE_END.finditer(line) if not (end[1] or "").islower())
         line = line[: next(ends, len(line))]
         bold = BOLD.findall(line)
-        answer = clean(bold[0] if len(bold) == 1 else line)
-    if not any(map(str.isalnum, answer)) or answer.endswith((":", "?")):
+        answer = _WORKING.sub("", clean(bold[0] if len(bold) == 1 else line))
+    if not any(map(str.isalnum, answer)) or answer.endswith(":") or (answer.endswith("?") and answer.count(" ") > 4):
         return None
     return answer, start + len(line)
 
