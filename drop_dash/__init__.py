@@ -3,11 +3,28 @@
 These names are the public interface. Every module of the package is internal.
 """
 
-from drop_dash.analysis.comparison import Comparison, compare
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from drop_dash.model.problems import InputError
-from drop_dash.model.run import Run
 from drop_dash.model.version import VERSION
-from drop_dash.pipeline.load import load
+
+if TYPE_CHECKING:
+    from drop_dash.api.comparison import Comparison, compare
+    from drop_dash.api.run import Run, load
 
 __version__ = VERSION
 __all__ = ["Comparison", "InputError", "Run", "__version__", "compare", "load"]
+
+# Imported at first use, so that `drop-dash --help` need not wait for pandas.
+_MODULES = {"Run": "run", "load": "run", "Comparison": "comparison", "compare": "comparison"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'drop_dash' has no attribute {name!r}")
+    return getattr(import_module(f"drop_dash.api.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

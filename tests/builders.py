@@ -82,7 +82,7 @@ def harness_row(doc_id, scores, target, options=None, scored=None, **more):
 
 
 def shown(run, row=0):
-    return run.benchmark.show(run.questions[row], run.predictions[row], run.options)
+    return run.scored.rule.show(run.scored.questions[row], run.scored.predictions[row], run.scored.settings)
 
 
 def marked(segments, role):

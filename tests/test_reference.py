@@ -45,7 +45,7 @@ def test_a_drifted_offset_bolds_the_whole_name(quoref):
 
 def test_quoref_truncation_is_among_the_first_findings(quoref):
     assert 88 <= (quoref.frame["cause"] == "gold_cut_off").sum() <= 94
-    sentence = findings(quoref, quoref.frame)[1].sentence
+    sentence = findings(quoref.scored, quoref.frame)[1].sentence
     assert sentence.startswith("The cause gold_cut_off") and "of 498 failures" in sentence and "above the" in sentence
 
 

@@ -5,13 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from drop_dash.stats.intervals import moments, score_intervals
-
-
-def answered(frame: pd.DataFrame) -> pd.DataFrame:
-    """The questions that have a prediction."""
-    is_missing = frame["outcome"] == "missing"
-    return frame[~is_missing] if is_missing.any() else frame
+from drop_dash.model.run import ScoredRun
+from drop_dash.stats.intervals import Estimate, estimate, moments, score_intervals
+from drop_dash.stats.repeats import system_estimate
 
 
 def breakdown(frame: pd.DataFrame, dimension: str, metrics: Sequence[str]) -> pd.DataFrame:
@@ -23,19 +19,32 @@ def breakdown(frame: pd.DataFrame, dimension: str, metrics: Sequence[str]) -> pd
     return pd.DataFrame({"n": n[present], **means}, index=frame[dimension].cat.categories[np.flatnonzero(present)])
 
 
-def with_intervals(frame: pd.DataFrame, dimension: str, metrics: Sequence[str], of: str) -> pd.DataFrame:
-    """The breakdown, with `low` and `high` for the metric `of`."""
-    low, high = score_intervals(moments(frame[of], frame["cluster"], frame[dimension].cat.codes))
-    return breakdown(frame, dimension, metrics).assign(low=low, high=high)
+def estimate_of(run: ScoredRun, frame: pd.DataFrame, metric: str) -> Estimate:
+    """The mean over some rows of the run's frame, with its interval. With repeats, that carries their noise too."""
+    if run.system is None:
+        return estimate(frame[metric], frame["cluster"])
+    return system_estimate(run.repeat_scores(metric)[:, frame.index], frame["cluster"].to_numpy())
+
+
+def with_intervals(run: ScoredRun, frame: pd.DataFrame, dimension: str) -> pd.DataFrame:
+    """The breakdown of the official metrics, with `low` and `high` for the headline."""
+    metric, groups = run.rule.headline, breakdown(frame, dimension, run.official_metrics)
+    if run.system is None:
+        low, high = score_intervals(moments(frame[metric], frame["cluster"], frame[dimension].cat.codes))
+    else:
+        parts = (frame[frame[dimension] == group] for group in groups.index)
+        low, high = np.array([estimate_of(run, part, metric).interval or (np.nan, np.nan) for part in parts]).T
+    return groups.assign(low=low, high=high)
 
 
 def points_lost(frame: pd.DataFrame, dimension: str, metric: str, exact: str) -> pd.DataFrame:
     """Each group's `failures` and what they cost. `lost` adds up to the whole distance from a perfect score."""
-    groups = breakdown(frame, dimension, list(dict.fromkeys([metric, exact])))
+    scores = pd.DataFrame({dimension: frame[dimension], "score": frame[metric], "failed": frame[exact] < 1})
+    groups = breakdown(scores, dimension, ["score", "failed"])
     table = pd.DataFrame(
         {
-            "failures": ((1 - groups[exact]) * groups["n"]).round().astype(int),
-            "lost": (1 - groups[metric]) * groups["n"] / len(frame),
+            "failures": (groups["failed"] * groups["n"]).round().astype(int),
+            "lost": (1 - groups["score"]) * groups["n"] / len(frame),
         }
     )
     return table[table["failures"] > 0].sort_values("lost", ascending=False, kind="stable")

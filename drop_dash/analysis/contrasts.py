@@ -7,10 +7,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from drop_dash.analysis.comparison import Comparison
-from drop_dash.analysis.pairing import pair_rows
+from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.model.problems import InputError, Log
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
+from drop_dash.pipeline.pairing import pair_rows
 from drop_dash.stats.intervals import difference, differences, estimate
 
 VERDICT_WORDS = {"a": "A is better", "b": "B is better", "undecided": "cannot tell", "identical": "identical"}
@@ -19,15 +19,17 @@ _NO_INTERVAL = (np.nan, np.nan)
 
 
 def by_dimension(
-    comparison: Comparison, pairs: pd.DataFrame, dimension: str, chosen: Iterable[str] = ()
+    comparison: PairedRuns, pairs: pd.DataFrame, dimension: str, chosen: Iterable[str] = ()
 ) -> pd.DataFrame:
     """A, B and their difference per group, corrected for the groups of `dimension` and of those `chosen` by."""
     groups = comparison.column(0, dimension, pairs)
     means = pairs[["a", "b"]].groupby(groups.cat.codes).agg("mean")
     sizes = np.bincount(groups.cat.codes)
-    tests = differences(
-        pairs["difference"], pairs["cluster"], groups.cat.codes, comparison.groups_in([dimension, *chosen])
-    )
+    count = comparison.groups_in([dimension, *chosen])
+    if any(run.system for run in comparison.runs):
+        tests = {int(code): comparison.test_of(pairs[groups.cat.codes == code], count) for code in means.index}
+    else:
+        tests = differences(pairs["difference"], pairs["cluster"], groups.cat.codes, count)
     table = pd.DataFrame(
         [
             (
@@ -47,22 +49,23 @@ def by_dimension(
     return table.astype({"p_value": float})
 
 
-def cause_changes(comparison: Comparison, pairs: pd.DataFrame) -> pd.DataFrame:
+def cause_changes(comparison: PairedRuns, pairs: pd.DataFrame) -> pd.DataFrame:
     """For each cause: its failures in A and in B, those of A that B `cured`, and those that B `added`."""
     in_a, in_b = (comparison.column(side, "cause", pairs) for side in (0, 1))
+    exact = comparison.runs[0].rule.exact
     counts = {
-        "a": in_a,
-        "b": in_b,
+        "a": in_a[comparison.column(0, exact, pairs) < 1],
+        "b": in_b[comparison.column(1, exact, pairs) < 1],
         "cured": in_a[pairs["change"] == "fixed"],
         "added": in_b[pairs["change"] == "broken"],
     }
     table = pd.DataFrame({name: causes.value_counts().to_dict() for name, causes in counts.items()})
-    table = table.fillna(0).astype(int).drop(index="correct", errors="ignore")
+    table = table.fillna(0).astype(int)
     table = table[table["a"] + table["b"] > 0]
     return table.loc[(table["cured"] + table["added"]).sort_values(ascending=False, kind="stable").index]
 
 
-def ranking(runs: Sequence[Run], metric: str, wanted: np.ndarray, selections: int = 1) -> pd.DataFrame:
+def ranking(runs: Sequence[ScoredRun], metric: str, wanted: np.ndarray, selections: int = 1) -> pd.DataFrame:
     """Best first, on the `wanted` questions of the first run that all have. `beats` lists real gaps."""
     first = runs[0]
     scores = np.full((len(runs), len(first.frame)), np.nan)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from drop_dash.text.search import search_pattern
 
 if TYPE_CHECKING:
-    from drop_dash.model.run import Run
+    from drop_dash.model.run import ScoredRun
 
 BEST_GOLD, ANY_GOLD, EXACT_TYPES = TYPE_MATCHES = ("best gold only", "any gold", "exactly these types")
 _REMEMBERED_SEARCHES = 8
@@ -45,7 +45,7 @@ class Filters:
         return parts + [f'search "{self.search}"'] * bool(self.search)
 
 
-def mask_of(run: "Run", filters: Filters, progress: Callable[[float], None] | None = None) -> np.ndarray:
+def mask_of(run: "ScoredRun", filters: Filters, progress: Callable[[float], None] | None = None) -> np.ndarray:
     frame = run.frame
     mask = np.ones(len(frame), dtype=bool)
     for name, values in filters.values.items():
@@ -56,10 +56,10 @@ def mask_of(run: "Run", filters: Filters, progress: Callable[[float], None] | No
         else:
             mask[:] = False
     if run.metrics:
-        score = frame[run.benchmark.headline].to_numpy()
+        score = frame[run.rule.headline].to_numpy()
         mask &= (score >= filters.score_range[0] - 1e-9) & (score <= filters.score_range[1] + 1e-9)
         if filters.failures_only:
-            mask &= frame[run.benchmark.exact].to_numpy() < 1
+            mask &= frame[run.rule.exact].to_numpy() < 1
     if filters.check:
         marked = np.zeros(len(frame), dtype=bool)
         marked[list(run.checks[filters.check].rows) if filters.check in run.checks else []] = True
@@ -71,14 +71,14 @@ def mask_of(run: "Run", filters: Filters, progress: Callable[[float], None] | No
     return mask
 
 
-def _by_gold_types(run: "Run", wanted: set[str], match: str) -> np.ndarray:
+def _by_gold_types(run: "ScoredRun", wanted: set[str], match: str) -> np.ndarray:
     column = run.frame["gold_types"]
     accepts = wanted.__eq__ if match == EXACT_TYPES else wanted.intersection
     return column.isin([types for types in column.unique() if accepts(set(types.split("+")))]).to_numpy()
 
 
 class _SearchIndex:
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: "ScoredRun") -> None:
         frame = run.frame
         self.columns = [
             pa.array(frame[name]) for name in ("id", "passage_id", "question", "prediction") if name in frame
@@ -88,6 +88,7 @@ class _SearchIndex:
             for question in run.questions
         )
         self.columns += [pa.array(frame["gold"]), pa.array(answers, pa.large_string())]
+        self.columns += [run.extraction.outputs] if run.extraction else []
         self.clusters = frame["cluster"].to_numpy()
         self.passages = {
             cluster: question.passage
@@ -125,4 +126,4 @@ def _matches(texts: pa.Array, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False), dtype=bool)
 
 
-_INDEXES: "WeakKeyDictionary[Run, _SearchIndex]" = WeakKeyDictionary()
+_INDEXES: "WeakKeyDictionary[ScoredRun, _SearchIndex]" = WeakKeyDictionary()

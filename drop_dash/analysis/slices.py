@@ -11,7 +11,7 @@ import pandas as pd
 
 from drop_dash.files.values import as_number
 from drop_dash.model.columns import NONE
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.stats.group_test import GroupTest
 from drop_dash.stats.intervals import ALPHA
 
@@ -51,19 +51,19 @@ class Search(NamedTuple):
     tried: int
 
 
-def sliceable(run: Run) -> list[str]:
+def sliceable(run: ScoredRun) -> list[str]:
     """Dimensions that the outcome does not define."""
     names = [name for name, dimension in run.dimensions.items() if not dimension.from_answer]
     return [name for name in names if not (run.dimensions[name].is_user_column and _echoes_outcome(run, name))]
 
 
-def _echoes_outcome(run: Run, name: str) -> bool:
+def _echoes_outcome(run: ScoredRun, name: str) -> bool:
     """Only a number or a two-way split can be a verdict. A named group that always fails is a true weak spot."""
     frame, values = run.frame, set(run.frame[name].cat.categories.str.lower()) - {NONE}
     if len(values) > 2 and not all(as_number(value.split()[0]) is not None for value in values):
         return False
     most = _FLAG_ECHO if values <= _FLAGS else _ECHO
-    for metric in (run.benchmark.exact, run.benchmark.headline):
+    for metric in (run.rule.exact, run.rule.headline):
         within = (frame[metric] - frame.groupby(name, observed=True)[metric].transform("mean")).var()
         if within < (1 - most) * frame[metric].var():
             return True

@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,14 +10,15 @@ from typing import Any
 
 import orjson
 
-from drop_dash.analysis.comparison import compare
+from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.api.arguments import command_parser, settings_from
+from drop_dash.api.opening import load_system
 from drop_dash.files.sources import source_at
 from drop_dash.model.problems import InputError
-from drop_dash.model.run import Run
-from drop_dash.pipeline.load import load_sources
+from drop_dash.model.run import ScoredRun
 from drop_dash.report import terminal
 from drop_dash.report.export import one_line, questions_csv
+from drop_dash.report.results import comparison_result, question_table, run_result
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -47,19 +47,19 @@ def _print_json(result: dict[str, Any]) -> None:
     sys.stdout.buffer.write(orjson.dumps(result, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
 
 
-def _load(path: str, args: argparse.Namespace) -> Run:
+def _load(path: str, args: argparse.Namespace) -> ScoredRun:
     def show_progress(share: float) -> None:
         print(f"\rReading {share:4.0%}", end="", file=sys.stderr, flush=True)
 
     gold, is_watched = source_at(args.gold) if args.gold else None, sys.stderr.isatty()
     try:
-        run = load_sources(source_at(path), gold, settings_from(args), show_progress if is_watched else None)
+        run = load_system(source_at(path), gold, settings_from(args), show_progress if is_watched else None)
     finally:
         if is_watched:
             print("\r\x1b[K", end="", file=sys.stderr)
     if not run.metrics:
         raise InputError(
-            f"{run.file} holds gold answers but no predictions. Give it as --gold beside a predictions file, "
+            f"{run.origin.file} holds gold answers but no predictions. Give it as --gold beside a predictions file, "
             "name its prediction column with --map prediction=COLUMN, or browse it with `drop-dash serve`."
         )
     return run
@@ -71,29 +71,29 @@ def _score(args: argparse.Namespace) -> int:
         _write_questions(run, Path(args.per_question), [Path(path) for path in (args.run, args.gold) if path])
     _say(*terminal.remarks(run))
     if args.json:
-        _print_json(run.to_dict())
+        _print_json(run_result(run))
     else:
         print(terminal.run_report(run))
     return int(args.strict and bool(run.problems))
 
 
-def _write_questions(run: Run, target: Path, inputs: list[Path]) -> None:
+def _write_questions(run: ScoredRun, target: Path, inputs: list[Path]) -> None:
     try:
         for path in map(Path.expanduser, inputs):
             if target.exists() and (target.samefile(path) or target.resolve().is_relative_to(path.resolve())):
                 raise InputError(f"--per-question would overwrite {target}, which is input. Name another file.")
-        target.write_text(questions_csv(run.question_table(run.frame)), encoding="utf-8", newline="")
+        target.write_text(questions_csv(question_table(run, run.frame)), encoding="utf-8", newline="")
     except OSError as error:
         raise InputError(f"{target} cannot be written: {error.strerror}. Name another file.") from None
 
 
 def _compare(args: argparse.Namespace) -> int:
     a, b = _load(args.run_a, args), _load(args.run_b, args)
-    comparison = compare(a, b, args.metric)
+    comparison = PairedRuns(a, b, args.metric)
     _say(*terminal.remarks(a, "A: "), *terminal.remarks(b, "B: "))
     _say(*(one_line(f"problem: {problem.message}") for problem in comparison.problems))
     if args.json:
-        _print_json(comparison.to_dict())
+        _print_json(comparison_result(comparison))
     else:
         print(terminal.comparison_report(comparison))
     return int(args.strict and bool(comparison.problems or a.problems or b.problems))
@@ -105,9 +105,9 @@ def _serve(args: argparse.Namespace) -> int:
     package = Path(__file__).parents[1]
     script = next(path for path in (package / "_app/dashboard.py", package.parent / "dashboard.py") if path.exists())
     server = [f"--server.port={args.port}"] * bool(args.port) + ["--server.headless=true"] * args.no_browser
-    reading = shlex.split(settings_from(args).as_flags())
+    reading = settings_from(args).as_arguments()
     reading += [f"--{name}={value}" for name in ("gold", "rule") if (value := getattr(args, name))]
-    from drop_dash.ui.server import serve
+    from streamlit.web.cli import main as streamlit
 
-    serve(["run", str(script), *server, "--", *reading, *args.runs])
+    streamlit(["run", str(script), *server, "--", *reading, *args.runs], prog_name="streamlit")
     return 0

@@ -40,7 +40,7 @@ def open_parquet(source: Source, log: Log) -> Sheet:
             items += pyarrow.table(
                 {name: _exact(column) for name, column in zip(batch.schema.names, batch.columns, strict=True)}
             ).to_pylist()
-    return Sheet(source, rows_of(items, source, log))
+    return Sheet(source.name, log, source, rows_of(items, source.name, log))
 
 
 def _exact(column: Any) -> Any:
@@ -73,4 +73,4 @@ def open_workbook(source: Source, is_known: IsKnown, log: Log) -> Sheet:
         (Place(source.name, "row", number), row + [""] * (width - len(row))) for number, row in enumerate(grid, 1)
     )
     header, rows = table_in(numbered, is_known, log)
-    return Sheet(source, rows, is_flat=True, header=header)
+    return Sheet(source.name, log, source, rows, is_flat=True, header=header)

@@ -26,7 +26,7 @@ def open_delimited(source: Source, is_known: IsKnown, log: Log) -> Sheet:
     lines = _lines(source)
     delimiter = max(_DELIMITERS, key=lambda candidate: _fit(lines, candidate, is_known))
     header, rows = table_in(_records(source.name, lines, delimiter, log), is_known, log)
-    return Sheet(source, rows, is_flat=True, delimiter=delimiter, header=header)
+    return Sheet(source.name, log, source, rows, is_flat=True, delimiter=delimiter, header=header)
 
 
 def decimal_commas_in(sheet: Sheet, column: str | None) -> re.Pattern[str] | None:

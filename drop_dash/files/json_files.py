@@ -70,28 +70,28 @@ def open_json(source: Source, log: Log) -> Sheet:
     lines = _first_lines(source)
     whole = [_is_object(line) for line in lines]
     if len(lines) > 1 and (whole[0] or (len(whole) > 2 and all(whole[1:]))):
-        return Sheet(source, _json_lines(source, log))
+        return Sheet(source.name, log, source, _json_lines(source, log))
     check_whole_size(source, source.size)
     try:
         document = parse(source.path.read_bytes())
     except BadRow as error:
         # In a damaged array only the last item stands alone, and it must not pass for the whole file.
         if any(whole) and not lines[0].lstrip().startswith(b"[") and not lines[0].rstrip().endswith(b"["):
-            return Sheet(source, _json_lines(source, log))
+            return Sheet(source.name, log, source, _json_lines(source, log))
         raise InputError(
             f"{source.name} cannot be read: {error}. Expected one JSON value, or one JSON object a line. "
             "Mend it there, or export it again."
         ) from None
     if isinstance(document, dict):
-        return Sheet(source, document=document)
+        return Sheet(source.name, log, source, document=document)
     if any(isinstance(item, dict) and _has_huge_number(item) for item in document):
         document = parse(source.path.read_bytes(), exact=True)
-    return Sheet(source, rows_of(document, source, log))
+    return Sheet(source.name, log, source, rows_of(document, source.name, log))
 
 
-def rows_of(items: Iterable[Any], source: Source, log: Log) -> Iterator[Row]:
+def rows_of(items: Iterable[Any], name: str, log: Log) -> Iterator[Row]:
     for number, item in enumerate(items, 1):
-        place = Place(source.name, "row", number)
+        place = Place(name, "row", number)
         if isinstance(item, dict):
             yield Row(place, item)
         else:

@@ -5,22 +5,18 @@ import codecs
 from drop_dash.files.binary_tables import open_parquet, open_workbook
 from drop_dash.files.delimited import open_delimited
 from drop_dash.files.encoding import as_utf8
+from drop_dash.files.grids import IsKnown
 from drop_dash.files.json_files import looks_like_json, open_json
 from drop_dash.files.sheet import Sheet
 from drop_dash.files.sources import Source
-from drop_dash.formats.fields import field_of, plain_name
 from drop_dash.model.problems import Check, InputError, Log, Place
-from drop_dash.model.settings import Settings
 
 CUT_SHORT = Check("cut_short", "Compressed files that are cut short", "What came before the cut was read.")
 
 
-def open_sheet(source: Source, options: Settings, log: Log) -> Sheet:
-    mapped = {plain_name(column) for _, column in options.columns}
-
-    def is_known(name: str) -> bool:
-        return field_of(name) is not None or plain_name(name) in mapped
-
+def open_sheet(source: Source, encoding: str | None, is_known: IsKnown) -> Sheet:
+    """`is_known` tells a usual column name, by which a table's header is found."""
+    log = Log()
     if source.is_cut_short:
         log.report(CUT_SHORT, Place(source.name))
     start = source.start(4096)
@@ -32,5 +28,5 @@ def open_sheet(source: Source, options: Settings, log: Log) -> Sheet:
         return open_parquet(source, log)
     if start.startswith(b"PK\x03\x04"):
         return open_workbook(source, is_known, log)
-    source = as_utf8(source, options.encoding, log)
+    source = as_utf8(source, encoding, log)
     return open_json(source, log) if looks_like_json(source) else open_delimited(source, is_known, log)

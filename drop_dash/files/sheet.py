@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from drop_dash.files import limits
 from drop_dash.files.sources import Source
-from drop_dash.model.problems import InputError, Place
+from drop_dash.model.problems import InputError, Log, Place
 
 _HEAD_ROWS = 1000
 _HEAD_BYTES = 8 * limits.MB
@@ -22,9 +22,11 @@ class Row(NamedTuple):
     length: int = 0
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
-    source: Source
+    name: str
+    log: Log  # what is found in reading it
+    source: Source | None = None  # None for data in memory
     stream: Iterator[Row] = field(default_factory=lambda: iter(()))
     document: dict[str, Any] | None = None
     # CSV and xlsx cells are flat, so a list in one is written out as text.
@@ -32,10 +34,6 @@ class Sheet:
     delimiter: str | None = None
     header: tuple[str, ...] = ()
     on_progress: Callable[[float], None] | None = None
-
-    @property
-    def name(self) -> str:
-        return self.source.name
 
     @cached_property
     def head(self) -> list[Row]:
@@ -56,7 +54,7 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         """All rows, once."""
-        size, head = self.source.size, self.head
+        size, head = self.source.size if self.source else 0, self.head
         self.head = head[:1]
         for count, row in enumerate(chain(head, self.stream)):
             if self.on_progress and row.length and count % 256 == 0:

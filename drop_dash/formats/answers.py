@@ -8,7 +8,7 @@ from drop_dash.formats.drop import drop_golds
 from drop_dash.formats.squad import squad_golds
 from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import BadRow, quoted
-from drop_dash.model.records import Gold, ModelSpan, Operand, Prediction, spans_gold
+from drop_dash.model.records import Gold, ModelSpan, Operand, spans_gold
 from drop_dash.text.words import MONTHS, forms, is_number
 
 _NUMBER = re.compile(r"\s*-?(\d[\d,]*)?\.?\d+\s*")
@@ -34,31 +34,36 @@ def _typed(spans: tuple[str, ...]) -> Gold:
     return spans_gold(spans)
 
 
-def golds_in(value: Any, validated: Any, rule: str, alternatives: str | None) -> tuple[Gold, ...]:
+def is_gold_list(value: Any) -> bool:
+    """Whether the rule has to say what its entries are. A list of lists is always alternatives."""
+    return is_squad_shaped(value) or (isinstance(value, list) and not any(isinstance(item, list) for item in value))
+
+
+def golds_in(value: Any, validated: Any, alternatives: str | None) -> tuple[Gold, ...]:
     if is_squad_shaped(value):
-        return squad_golds(value, rule)
+        return squad_golds(value)
     if is_flattened_drop(value):
-        entries = zip(as_spans(value["spans"]), as_spans(value["types"]), strict=False)
-        golds = [Gold(kind, (text,)) if kind in ("number", "date") else spans_gold((text,)) for text, kind in entries]
+        typed = zip(as_spans(value["spans"]), as_spans(value["types"]), strict=False)
+        golds = [Gold(kind, (text,)) if kind in ("number", "date") else spans_gold((text,)) for text, kind in typed]
         return tuple(golds) or (spans_gold(()),)
     if isinstance(value, dict):
         if not value.keys() & {"number", "spans", "date"}:
             raise BadRow(f"expected a gold answer, found {quoted(value)}")
         return drop_golds(value, validated)
     if isinstance(value, list):
-        if any(isinstance(item, list) for item in value) or (value and rule != "drop"):
-            return tuple(_typed(as_spans(item)) for item in value)
-        return (_typed(as_spans(value)),)
+        entries = as_spans(value) if is_gold_list(value) else value
+        return tuple(_typed(as_spans(entry)) for entry in entries) or (spans_gold(()),)
     text = as_text(value)
     return tuple(_typed((part,)) for part in (text.split(alternatives) if alternatives else [text]))
 
 
-def add_model_details(prediction: Prediction, answer: dict[str, Any]) -> None:
+def model_details(answer: dict[str, Any]) -> tuple[tuple[ModelSpan, ...], tuple[Operand, ...] | None]:
     """DROP Explorer's `answer.spans` and `answer.numbers`."""
-    if spans := answer.get("spans"):
-        prediction.model_spans = tuple(map(_model_span, as_list(spans, "answer.spans")))
-    if (numbers := answer.get("numbers")) is not None:
-        prediction.operands = tuple(map(_operand, as_list(numbers, "answer.numbers")))
+    spans, numbers = answer.get("spans"), answer.get("numbers")
+    return (
+        tuple(map(_model_span, as_list(spans, "answer.spans"))) if spans else (),
+        None if numbers is None else tuple(map(_operand, as_list(numbers, "answer.numbers"))),
+    )
 
 
 def _model_span(span: Any) -> ModelSpan:

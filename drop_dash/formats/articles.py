@@ -3,39 +3,51 @@
 from xxhash import xxh3_64_intdigest
 
 from drop_dash.files.json_files import parse
-from drop_dash.files.sheet import Row
-from drop_dash.files.sources import Source
+from drop_dash.files.sheet import Row, Sheet
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import BadRow, InputError
 from drop_dash.model.records import Passage
 
+# Scoring follows reading a batch at a time, so the latest articles are kept and cost no second read.
+ARTICLES_AT_HAND = 32
+
+
+@load_cache(1)
+def _latest() -> dict[int, tuple[str, bytes]]:
+    return {}
+
+
+def _keep(digest: int, text: str, utf8: bytes) -> tuple[str, bytes]:
+    latest = _latest()
+    latest.pop(digest, None)
+    latest[digest] = found = text, utf8
+    for old in list(latest)[:-ARTICLES_AT_HAND]:
+        latest.pop(old, None)
+    return found
+
 
 class ArticleFile:
-    """Remembers the article last seen, so scoring it straight after reading costs no second read."""
-
-    def __init__(self, source: Source, column: str) -> None:
-        self.source, self.column = source, column
-        self._last: tuple[int, str, bytes] | None = None
+    def __init__(self, sheet: Sheet, column: str) -> None:
+        self.name, self.source, self.column = sheet.name, sheet.source, column
 
     def article(self, row: Row, text: str) -> Passage:
         utf8 = text.encode()
-        digest = xxh3_64_intdigest(utf8)
-        self._last = digest, text, utf8
-        article = Article(self, row, digest)
+        article = Article(self, row, xxh3_64_intdigest(utf8))
+        _keep(article.digest, text, utf8)
         if not row.length:  # not from JSON lines, so there is no place to come back to
             article.kept = text
         return article
 
-    def read(self, article: "Article") -> tuple[int, str, bytes]:
-        last = self._last
-        if last is None or last[0] != article.digest:
-            text = self._from_disk(article) if article.kept is None else article.kept
-            utf8 = text.encode()
-            if xxh3_64_intdigest(utf8) != article.digest:
-                raise self._changed()
-            last = self._last = article.digest, text, utf8
-        return last
+    def read(self, article: "Article") -> tuple[str, bytes]:
+        if found := _latest().get(article.digest):
+            return found
+        text = self._from_disk(article) if article.kept is None else article.kept
+        if xxh3_64_intdigest(utf8 := text.encode()) != article.digest:
+            raise self._changed()
+        return _keep(article.digest, text, utf8)
 
     def _from_disk(self, article: "Article") -> str:
+        assert self.source
         try:
             with self.source.path.open("rb") as file:
                 file.seek(article.offset)
@@ -45,12 +57,14 @@ class ArticleFile:
 
     def _changed(self) -> InputError:
         return InputError(
-            f"{self.source.name} has changed or disappeared since it was opened, so the article cannot be "
+            f"{self.name} has changed or disappeared since it was opened, so the article cannot be "
             "read. Reload the run or open it again."
         )
 
 
 class Article(Passage):
+    """It is known by its exact bytes, since the golds count in them."""
+
     __slots__ = ("file", "kept", "length", "offset")
     on_disk = True
 
@@ -60,9 +74,13 @@ class Article(Passage):
         self.kept: str | None = None
 
     @property
+    def written_hash(self) -> int:
+        return self.digest
+
+    @property
     def text(self) -> str:
-        return self.file.read(self)[1]
+        return self.file.read(self)[0]
 
     @property
     def utf8(self) -> bytes:
-        return self.file.read(self)[2]
+        return self.file.read(self)[1]

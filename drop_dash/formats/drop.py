@@ -1,13 +1,16 @@
 """DROP's gold layout, which Quoref shares: {passage_id: {"passage", "qa_pairs"}}."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from drop_dash.files.sheet import Sheet
 from drop_dash.files.values import as_id, as_list, as_object, as_spans, as_text
-from drop_dash.formats.reading import Context, Layout, Pair, Reading
+from drop_dash.formats.reading import Context, Entry, Reading, each_file
 from drop_dash.model.problems import MALFORMED, BadRow, Log, Place, quoted
 from drop_dash.model.records import Gold, Passage, Question, spans_gold
+
+_SHA1 = re.compile(r"[0-9a-f]{40}")
 
 
 def _gold(answer: Any) -> Gold:
@@ -34,11 +37,18 @@ def _recognises(sheet: Sheet, context: Context) -> bool:
     return any(isinstance(entry, dict) and "qa_pairs" in entry for entry in (sheet.document or {}).values())
 
 
-def _read(sheet: Sheet, context: Context) -> Reading:
-    return Reading(sheet.name, _questions(sheet, context.log), True, False, rule="drop")
+def _read(sheet: Sheet, context: Context) -> list[Reading]:
+    questions = _questions(sheet, sheet.log)
+    return [Reading(sheet.name, questions, sheet.log, True, False, rule="drop", benchmark=_benchmark(sheet))]
 
 
-def _questions(sheet: Sheet, log: Log) -> Iterator[Pair]:
+def _benchmark(sheet: Sheet) -> str | None:
+    """Each names its passages in its own way."""
+    first = str(next(iter(sheet.document or {})))
+    return "DROP" if first.startswith(("nfl_", "history_")) else "Quoref" if _SHA1.fullmatch(first) else None
+
+
+def _questions(sheet: Sheet, log: Log) -> Iterator[Entry]:
     document = sheet.document or {}
     number = 0
     for passage_id in list(document):
@@ -61,4 +71,4 @@ def _questions(sheet: Sheet, log: Log) -> Iterator[Pair]:
                 log.report(MALFORMED, place, str(error))
 
 
-DROP_GOLD = Layout(_recognises, _read)
+DROP_GOLD = each_file(_recognises, _read)

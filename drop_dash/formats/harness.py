@@ -12,8 +12,9 @@ from drop_dash.files.json_files import parse
 from drop_dash.files.sheet import Sheet
 from drop_dash.files.sources import Source
 from drop_dash.formats.harness_rows import Sample, read_samples
-from drop_dash.formats.reading import Context, Pair, Reading
-from drop_dash.model.problems import BadRow, Check, InputError, Place, SeveralRuns, listed, quoted
+from drop_dash.formats.reading import Context, Entry, Reader, Reading
+from drop_dash.model.problems import BadRow, Check, InputError, Log, Place, listed, quoted
+from drop_dash.model.settings import Choice
 
 UNEVEN = Check(
     "uneven_prompts",
@@ -42,39 +43,56 @@ def is_results_file(name: str) -> bool:
     return _RESULTS.fullmatch(PurePosixPath(name).name) is not None
 
 
-def read_logs(sheets: Sequence[Sheet], results: Sequence[Source], context: Context) -> Reading:
+def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
+    """The logs of each folder, with the results files beside them."""
+    folders: defaultdict[PurePosixPath, list[Sheet]] = defaultdict(list)
+    for sheet in sheets:
+        if is_results_file(sheet.name) or is_log(sheet):
+            folders[PurePosixPath(sheet.name).parent].append(sheet)
+    return [group for group in folders.values() if not all(is_results_file(sheet.name) for sheet in group)]
+
+
+def _read(claimed: Sequence[Sheet], context: Context) -> list[Reading]:
+    sheets, log = [sheet for sheet in claimed if not is_results_file(sheet.name)], Log()
+    results = [sheet.source for sheet in claimed if sheet not in sheets and sheet.source]
+    if len(claimed) == 1 and (source := sheets[0].source) and source.scratch is None:
+        results = [Source(path.name, path) for path in source.path.parent.glob("results*.json")]
     summaries = [summary for source in results if (summary := _summary(source))]
-    files = _latest([_describe(sheet, summaries) for sheet in sheets], context)
-    choices: dict[str, tuple[str, list[str]]] = {}
+    files = _latest([_describe(sheet, summaries) for sheet in sheets], log)
+    choices: dict[str, Choice] = {}
     samples = {file.task: _read_one_filter(file.sheet, context, choices) for file in files}
     rules = {sample.rule for found in samples.values() for sample in found}
     if len(rules) > 1:
-        raise SeveralRuns(
+        raise InputError(
             f"The logs {listed([file.sheet.name for file in files])} mix tasks of the rules "
-            f"{' and '.join(sorted(rules))}, which share no score. Name one file.",
-            [file.sheet.source.path for file in files],
+            f"{' and '.join(sorted(rules))}, which share no score. Name one file."
         )
     tasks = _group_variants({task: found for task, found in samples.items() if found})
-    prompts = _shared_prompts(tasks, sheets[0].name, context)
-    prompt = _choose("prompt", context.options.prompt, prompts, sheets[0].name, context, choices)
+    prompts = _shared_prompts(tasks, sheets[0].name, log)
+    prompt = _choose("prompt", context.settings.prompt, prompts, sheets[0].name, log, choices)
     pairs = [
-        pair for name, task in tasks.items() for pair in _pairs(name, task, [prompt, *prompts], len(tasks) > 1, context)
+        pair for name, task in tasks.items() for pair in _pairs(name, task, [prompt, *prompts], len(tasks) > 1, log)
     ]
-    has_ids = all(prediction and prediction.id for _, prediction in pairs)
     models = {name for summary in summaries if (name := _model_name(summary))}
     model = models.pop() if len(models) == 1 else files[0].model
     rule = next(iter(rules), "choice")
-    return Reading(
+    for sheet in sheets:
+        log.include(sheet.log)
+    reading = Reading(
         sheets[0].name,
         pairs,
+        log,
         has_gold=True,
         has_predictions=True,
-        has_ids=has_ids,
+        has_ids=all(prediction and prediction.lookup.id for _, prediction in pairs),
         answers="choice" if rule == "choice" else "text",
         rule=rule,
-        model=f"{model} · {files[0].task}" if model and len(files) == 1 else model or None,
-        choices=choices,
+        available_settings=choices,
+        name=f"{model} · {files[0].task}" if model and len(files) == 1 else model or None,
+        model=model or None,
+        system=model or str(PurePosixPath(sheets[0].name).parent),
     )
+    return [reading]
 
 
 def _summary(source: Source) -> dict[str, Any] | None:
@@ -103,19 +121,15 @@ def _describe(sheet: Sheet, summaries: list[dict[str, Any]]) -> _LogFile:
     return _LogFile(sheet, arguments.removeprefix("pretrained__").split(",")[0].replace("__", "/"), task, "")
 
 
-def _latest(files: list[_LogFile], context: Context) -> list[_LogFile]:
+def _latest(files: list[_LogFile], log: Log) -> list[_LogFile]:
     models = {(PurePosixPath(file.sheet.name).parent, file.model) for file in files}
     if len(models) > 1 or max(Counter((file.task, file.time) for file in files).values()) > 1:
-        folders = sorted({file.sheet.source.path.parent for file in files})
         names = sorted({model or str(folder) for folder, model in models})
-        raise SeveralRuns(
-            f"These logs are of more than one run: {listed(names, 6)}. Name one model's folder or file.",
-            folders if len(folders) > 1 else [file.sheet.source.path for file in files],
-        )
+        raise InputError(f"These logs are of more than one run: {listed(names, 6)}. Name one model's folder or file.")
     latest = {file.task: file for file in sorted(files, key=lambda file: (file.task, file.time))}
     for file in files:
         if latest[file.task] is not file:
-            context.log.note(f"{file.sheet.name} was left out: there is a later log of the same task.")
+            log.note(f"{file.sheet.name} was left out: there is a later log of the same task.")
     return list(latest.values())
 
 
@@ -124,22 +138,22 @@ def _choose(
     wanted: str | None,
     offered: list[str],
     file: str,
-    context: Context,
-    choices: dict[str, tuple[str, list[str]]],
+    log: Log,
+    choices: dict[str, Choice],
 ) -> str:
     if wanted and offered and wanted not in offered:
         raise InputError(f"{file} has no {option} {quoted(wanted)}. It has {listed(offered, 10)}.")
     taken = wanted or next(iter(offered), "")
     if len(offered) > 1:
-        choices[option] = taken, offered
-        context.log.note(
+        choices[option] = Choice(taken, offered)
+        log.note(
             f"Scores are for {option} {quoted(taken)}, one of {listed(offered, 10)}. "
             f"Choose another in the sidebar or with --{option}."
         )
     return taken
 
 
-def _read_one_filter(sheet: Sheet, context: Context, choices: dict[str, tuple[str, list[str]]]) -> list[Sample]:
+def _read_one_filter(sheet: Sheet, context: Context, choices: dict[str, Choice]) -> list[Sample]:
     rows = list(sheet.rows())
     # Before 0.4.7 rows do not name their filter: the whole task is simply logged again.
     seen: Counter[str] = Counter()
@@ -149,10 +163,10 @@ def _read_one_filter(sheet: Sheet, context: Context, choices: dict[str, tuple[st
         names.append(str(row.values.get("filter") or seen[doc_id]))
     counts = Counter(names)
     if min(counts.values()) * 2 <= max(counts.values()) and not any("filter" in row.values for row in rows):
-        return read_samples(rows, context)  # a few repeated rows, not a second filter
-    wanted = context.options.filter if len(counts) > 1 else None
-    taken = _choose("filter", wanted, list(counts), sheet.name, context, choices)
-    return read_samples([row for row, name in zip(rows, names, strict=True) if name == taken], context)
+        return read_samples(rows, context, sheet.log)  # a few repeated rows, not a second filter
+    wanted = context.settings.filter if len(counts) > 1 else None
+    taken = _choose("filter", wanted, list(counts), sheet.name, sheet.log, choices)
+    return read_samples([row for row, name in zip(rows, names, strict=True) if name == taken], context, sheet.log)
 
 
 def _group_variants(samples: dict[str, list[Sample]]) -> dict[str, _Task]:
@@ -178,7 +192,7 @@ def _group_variants(samples: dict[str, list[Sample]]) -> dict[str, _Task]:
     return tasks
 
 
-def _shared_prompts(tasks: dict[str, _Task], file: str, context: Context) -> list[str]:
+def _shared_prompts(tasks: dict[str, _Task], file: str, log: Log) -> list[str]:
     """Only prompts that every task has: a score must not mix one task's prompt with another's."""
     varied = {name: set(task) for name, task in tasks.items() if "" not in task}
     every: set[str] = set().union(*varied.values())
@@ -187,7 +201,7 @@ def _shared_prompts(tasks: dict[str, _Task], file: str, context: Context) -> lis
     if every and not shared:
         raise InputError(f"The tasks beside {file} share no prompt: {'; '.join(lacking)}. Name one file.")
     for detail in lacking:
-        context.log.report(
+        log.report(
             NO_LOG, Place(str(PurePosixPath(file).parent)), f"{detail}; all were read under {', '.join(sorted(shared))}"
         )
     return sorted(shared, key=int)
@@ -196,10 +210,10 @@ def _shared_prompts(tasks: dict[str, _Task], file: str, context: Context) -> lis
 def _asks(sample: Sample) -> object:
     """A task whose documents have no question field is known only by its prompts, which differ."""
     question = sample.question
-    return tuple(sorted(question.options)) if question.text == sample.prediction.prompt else question.text
+    return tuple(sorted(question.options)) if question.text == sample.prediction.generation.prompt else question.text
 
 
-def _pairs(name: str, task: _Task, prompts: list[str], is_one_of_many: bool, context: Context) -> list[Pair]:
+def _pairs(name: str, task: _Task, prompts: list[str], is_one_of_many: bool, log: Log) -> list[Entry]:
     """`prompts` starts with the one to score."""
     shown = task.get("") or task[prompts[0]]
     by_id = {} if "" in task else {prompt: {s.question.id: s for s in task[prompt]} for prompt in prompts}
@@ -215,10 +229,13 @@ def _pairs(name: str, task: _Task, prompts: list[str], is_one_of_many: bool, con
             # A copy, so that the prediction does not hold itself and can be freed without a collection.
             prediction.variants = {key: (s.question, replace(s.prediction)) if s else None for key, s in found.items()}
             if None in found.values():
-                context.log.report(UNEVEN, question.place, f"doc_id {question.id}")
+                log.report(UNEVEN, question.place, f"doc_id {question.id}")
         if is_one_of_many:
             question.extras["task"] = name
         if subject:
             question.extras["subject"] = subject[1]
-        question.id = prediction.id or (f"{name}/{question.id}" if is_one_of_many else question.id)
+        question.id = prediction.lookup.id or (f"{name}/{question.id}" if is_one_of_many else question.id)
     return [(sample.question, sample.prediction) for sample in shown]
+
+
+HARNESS_LOGS = Reader(_claim, _read)

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from drop_dash.files.sheet import Row
 from drop_dash.files.values import as_id, as_list, as_number, as_object, as_text
 from drop_dash.formats import options as keys
-from drop_dash.formats.answers import golds_in, is_squad_shaped
+from drop_dash.formats.answers import golds_in, is_gold_list, is_squad_shaped
 from drop_dash.formats.drop import drop_golds
 from drop_dash.formats.fields import field_of
 from drop_dash.formats.reading import Context, each_row, scalars
 from drop_dash.model.options import OPTION_LETTERS, highest
-from drop_dash.model.problems import BadRow, ColumnsUnclear, quoted
-from drop_dash.model.records import Passage, Prediction, Question
+from drop_dash.model.problems import BadRow, ColumnsUnclear, Log, quoted
+from drop_dash.model.records import Choices, Generation, Lookup, Passage, Prediction, Question
 
 
 class Sample(NamedTuple):
@@ -22,9 +22,9 @@ class Sample(NamedTuple):
     target: Any
 
 
-def read_samples(rows: list[Row], context: Context) -> list[Sample]:
+def read_samples(rows: list[Row], context: Context, log: Log) -> list[Sample]:
     passages: dict[str, Passage] = {}
-    samples = list(each_row(rows, lambda row: _sample(row, context, passages), context.log))
+    samples = list(each_row(rows, lambda row: _sample(row, context, passages), log))
     _set_answer_keys([sample for sample in samples if sample.rule == "choice"])
     return samples
 
@@ -47,7 +47,7 @@ def _sample(row: Row, context: Context, passages: dict[str, Passage]) -> Sample:
     if background and isinstance(doc[background], str) and doc[background]:
         section = as_text(doc.get("section_id"))
         question.passage = passages.setdefault(doc[background], Passage(doc[background], section))
-    prediction = Prediction((), row.place, prompt=prompt)
+    prediction = Prediction((), row.place, generation=Generation(prompt))
     for metric in ("em", "f1", "acc", "acc_norm", "acc_bytes"):
         if (score := as_number(values.get(metric))) is not None:
             prediction.stored[metric] = score
@@ -56,7 +56,8 @@ def _sample(row: Row, context: Context, passages: dict[str, Passage]) -> Sample:
         rule = "choice"
     else:
         rule = _add_generated(question, prediction, values, context)
-    prediction.content, prediction.options = question.content, question.options
+    prediction.lookup = prediction.lookup._replace(fingerprint=question.fingerprint)
+    prediction.choices = prediction.choices._replace(options=question.options)
     return Sample(question, prediction, rule, values.get("target"))
 
 
@@ -83,8 +84,7 @@ def _add_scores(
     contexts, endings = ([as_text(request[side]) for request in requests] for side in (0, 1))
     varies_context = len(set(endings)) == 1 and len(set(contexts)) > 1  # as in WinoGrande
     scored = contexts if varies_context else [ending.removeprefix(" ") for ending in endings]
-    prediction.scored_strings = tuple(scored)
-    prediction.log_probabilities = tuple(map(_log_probability, responses))
+    prediction.choices = Choices((), tuple(map(_log_probability, responses)), tuple(scored))
     if len(question.options) != len(scored):
         question.options = tuple(scored)
 
@@ -105,31 +105,32 @@ def _first_text(value: Any) -> str:
 
 def _add_generated(question: Question, prediction: Prediction, values: dict[str, Any], context: Context) -> str:
     """Gives the rule that the task's documents imply."""
-    doc, options = values["doc"], context.options
+    doc, options = values["doc"], context.settings
     prediction.spans = (_first_text(values["filtered_resps"]),)
-    prediction.output = _first_text(values.get("resps"))
+    prediction.generation = prediction.generation._replace(output=_first_text(values.get("resps")))
     if question.options:
         if (score := as_number(values.get("exact_match"))) is not None:
             prediction.stored["acc"] = score
         return "choice"
     answer, answers = doc.get("answer"), doc.get("answers")
     if "query_id" in doc:
-        prediction.id = as_id(doc["query_id"])
+        prediction.lookup = Lookup(as_id(doc["query_id"]))
     if isinstance(answer, dict) and "spans" in answer:
         question.golds = drop_golds(answer, doc.get("validated_answers"))
         return "drop"
     if is_squad_shaped(answers):
-        question.golds = golds_in(answers, None, options.rule or "squad", None)
+        question.golds, question.has_gold_list = golds_in(answers, None, None), True
         return "squad"
     if isinstance(answers, list) and answers and all(isinstance(parts, list) for parts in answers):
-        question.golds = golds_in(answers, None, "drop", None)
+        question.golds = golds_in(answers, None, None)
         return "drop"
     if options.rule not in ("drop", "squad"):
         raise ColumnsUnclear(
             f"{question.place.file} logs generated text for a task without options or DROP's answers (its "
             f"documents have {', '.join(doc)}). To score it against `target`, give --rule drop or --rule squad."
         )
-    question.golds = golds_in(values.get("target"), None, options.rule, options.alternatives)
+    question.golds = golds_in(values.get("target"), None, options.alternatives)
+    question.has_gold_list = is_gold_list(values.get("target"))
     return options.rule
 
 
@@ -138,9 +139,9 @@ def _set_answer_keys(samples: list[Sample]) -> None:
 
     def contradictions(read: keys.KeyReading) -> int:
         return sum(
-            (read(key, options) == highest(prediction.log_probabilities)) != bool(prediction.stored["acc"])
+            (read(key, options) == highest(prediction.choices.log_probabilities)) != bool(prediction.stored["acc"])
             for (key, options), (_, prediction, _, _) in zip(targets, samples, strict=True)
-            if prediction.log_probabilities and "acc" in prediction.stored
+            if prediction.choices.log_probabilities and "acc" in prediction.stored
         )
 
     targets = [(str(sample.target), _names(sample)) for sample in samples]
@@ -156,5 +157,5 @@ def _set_answer_keys(samples: list[Sample]) -> None:
 
 def _names(sample: Sample) -> tuple[str, ...]:
     """The strings that a textual target is one of: those scored if it is among them, else the options."""
-    scored = sample.prediction.scored_strings
+    scored = sample.prediction.choices.scored_strings
     return scored if str(sample.target).strip() in map(str.strip, scored) else sample.question.options

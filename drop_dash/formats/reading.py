@@ -1,54 +1,77 @@
 """What a reader is given and what it gives back."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from drop_dash.files.sheet import Row, Sheet
-from drop_dash.formats.fields import Columns
+from drop_dash.formats.fields import Columns, field_of, plain_name
 from drop_dash.model.problems import MALFORMED, BadRow, Log
 from drop_dash.model.records import Prediction, Question
-from drop_dash.model.settings import Settings
+from drop_dash.model.rule import AnswerForm, RuleHints
+from drop_dash.model.settings import Choice, Settings
 
 T = TypeVar("T")
-Pair = tuple[Question | None, Prediction | None]
-AnswerForm = Literal["text", "byte range", "choice"]
+# One row of a file: a question, a prediction or both.
+Entry = tuple[Question | None, Prediction | None]
 
 
 @dataclass
 class Context:
-    options: Settings
-    log: Log
+    settings: Settings
     role: Literal["alone", "gold", "beside gold"]
     mapped_fields: set[str] = field(default_factory=set)
 
     def columns(self, file: str, names: list[str]) -> Columns:
         # A gold file's `answer` stays its gold, even if the run's column of that name is mapped to the prediction.
-        mapping = [pair for pair in self.options.columns if self.role != "gold" or pair[0] != "prediction"]
+        mapping = [pair for pair in self.settings.columns if self.role != "gold" or pair[0] != "prediction"]
         columns = Columns(file, names, mapping)
         self.mapped_fields.update(columns.mapped)
         return columns
 
+    def is_known(self, column: str) -> bool:
+        """Whether a column has a usual name, or one that the user gave."""
+        mapped = (plain_name(name) for _, name in self.settings.columns)
+        return field_of(column) is not None or plain_name(column) in mapped
+
 
 @dataclass
 class Reading:
-    """`pairs` is lazy, so that a large file is scored while it streams."""
+    """One run, or one file's part of it. `entries` may be lazy, so that a large file is scored while it streams."""
 
     file: str
-    pairs: Iterable[Pair]
+    entries: Iterable[Entry]
+    log: Log
     has_gold: bool
     has_predictions: bool
     has_ids: bool = True
     answers: AnswerForm = "text"
+    is_streamed: bool = False  # its passages stay on disk, and only the latest are at hand
+
     rule: str | None = None  # if the layout implies one
+    hints: RuleHints = RuleHints()
+    benchmark: str | None = None  # its name, if the layout tells
+    available_settings: dict[str, Choice] = field(default_factory=dict)
+
+    name: str | None = None  # the run's, if not the file's
+    # Readings of different systems are different runs and never repeats. A log's is its `model`.
     model: str | None = None
-    # Options that this file leaves a choice in, as {option: (the one taken, all of them)}.
-    choices: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+    system: str | None = None
+    repeat: str | None = None
 
 
-class Layout(NamedTuple):
-    recognises: Callable[[Sheet, Context], bool]
-    read: Callable[[Sheet, Context], Reading]
+class Reader(NamedTuple):
+    # Of the sheets that no earlier reader took, those of its layout, in groups that are read together.
+    claim: Callable[[Sequence[Sheet], Context], list[list[Sheet]]]
+    read: Callable[[Sequence[Sheet], Context], list[Reading]]
+
+
+def each_file(recognises: Callable[[Sheet, Context], bool], read: Callable[[Sheet, Context], list[Reading]]) -> Reader:
+    """A reader of files that stand alone."""
+    return Reader(
+        lambda sheets, context: [[sheet] for sheet in sheets if recognises(sheet, context)],
+        lambda sheets, context: read(sheets[0], context),
+    )
 
 
 def each_row(rows: Iterable[Row], read: Callable[[Row], T], log: Log) -> Iterator[T]:

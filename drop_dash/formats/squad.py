@@ -5,15 +5,16 @@ from typing import Any
 
 from drop_dash.files.sheet import Sheet
 from drop_dash.files.values import as_id, as_integer, as_list, as_object, as_spans, as_text
-from drop_dash.formats.reading import Context, Layout, Pair, Reading, scalars
+from drop_dash.formats.reading import Context, Entry, Reading, each_file, scalars
 from drop_dash.model.problems import MALFORMED, BadRow, ColumnsUnclear, Log, Place
 from drop_dash.model.records import Gold, Passage, Question, spans_gold
+from drop_dash.model.rule import RuleHints
 
 _USED = frozenset({"id", "question", "answers", "is_impossible"})
 
 
-def squad_golds(answers: Any, rule: str) -> tuple[Gold, ...]:
-    """Under `drop` the entries are parts of one answer, as in Quoref. Under `squad` they are alternatives."""
+def squad_golds(answers: Any) -> tuple[Gold, ...]:
+    """A gold for each entry. They are alternatives in SQuAD, and parts of one answer in Quoref."""
     if isinstance(answers, dict):  # Hugging Face turns a list of objects into an object of lists
         texts = as_spans(answers.get("text") or [])
         starts = as_list(answers.get("answer_start") or [], "answer_start")
@@ -23,7 +24,7 @@ def squad_golds(answers: Any, rule: str) -> tuple[Gold, ...]:
             raise BadRow("an answer has no text")
         texts = as_spans([entry["text"] for entry in entries])
         starts = [entry.get("answer_start") for entry in entries]
-    if rule == "drop" or not texts:
+    if not texts:
         return (spans_gold(texts),)
     known = [as_integer(start) for start in starts] + [None] * len(texts)
     return tuple(
@@ -44,11 +45,14 @@ def _recognises(sheet: Sheet, context: Context) -> bool:
     return isinstance(data, list) and any(isinstance(entry, dict) and "paragraphs" in entry for entry in data)
 
 
-def _read(sheet: Sheet, context: Context) -> Reading:
+def _read(sheet: Sheet, context: Context) -> list[Reading]:
     document = sheet.document or {}
-    paragraphs = list(_paragraphs(document["data"], sheet.name, context.log))
-    rule = context.options.rule or _tell_rule(document, paragraphs, sheet.name)
-    return Reading(sheet.name, _questions(paragraphs, rule, sheet.name, context.log), True, False, rule=rule)
+    paragraphs = list(_paragraphs(document["data"], sheet.name, sheet.log))
+    rule = context.settings.rule or _tell_rule(document, paragraphs, sheet.name)
+    reading = Reading(sheet.name, _questions(paragraphs, sheet.name, sheet.log), sheet.log, True, False, rule=rule)
+    reading.hints = RuleHints(version=str(document.get("version", "")).lstrip("v") or None)
+    reading.benchmark = "Quoref" if any("context_id" in paragraph for paragraph in paragraphs) else None
+    return [reading]
 
 
 def _paragraphs(articles: list[Any], file: str, log: Log) -> Iterator[dict[str, Any]]:
@@ -72,7 +76,7 @@ def _tell_rule(document: dict[str, Any], paragraphs: list[dict[str, Any]], file:
     return "drop" if is_quoref else "squad"
 
 
-def _questions(paragraphs: list[dict[str, Any]], rule: str, file: str, log: Log) -> Iterator[Pair]:
+def _questions(paragraphs: list[dict[str, Any]], file: str, log: Log) -> Iterator[Entry]:
     number = 0
     for paragraph in paragraphs:
         passage = Passage(paragraph["context"], str(paragraph.get("context_id") or ""))
@@ -82,11 +86,14 @@ def _questions(paragraphs: list[dict[str, Any]], rule: str, file: str, log: Log)
             try:
                 item = as_object(item, "the question")
                 impossible = item.get("is_impossible") in (True, "true", "True", "TRUE")
-                golds = squad_golds([] if impossible else item.get("answers"), rule)
+                golds = squad_golds([] if impossible else item.get("answers"))
                 text, extras = as_text(item.get("question")), scalars(item, _USED)
-                yield Question(as_id(item.get("id")), text, golds, place, passage, extras=extras), None
+                yield (
+                    Question(as_id(item.get("id")), text, golds, place, passage, extras=extras, has_gold_list=True),
+                    None,
+                )
             except BadRow as error:
                 log.report(MALFORMED, place, str(error))
 
 
-SQUAD_GOLD = Layout(_recognises, _read)
+SQUAD_GOLD = each_file(_recognises, _read)

@@ -16,13 +16,25 @@ from drop_dash.files.values import (
     unflatten,
 )
 from drop_dash.formats import options as keys
-from drop_dash.formats.answers import add_model_details, golds_in, is_flattened_drop, is_squad_shaped
-from drop_dash.formats.reading import Context, Pair, Reading, each_row, scalars
+from drop_dash.formats.answers import golds_in, is_flattened_drop, is_gold_list, is_squad_shaped, model_details
+from drop_dash.formats.documents import no_layout
+from drop_dash.formats.reading import Context, Entry, Reading, each_file, each_row, scalars
 from drop_dash.formats.squad import ask_for_rule
 from drop_dash.formats.table_fields import fields_of
+from drop_dash.model.fingerprints import fingerprint
 from drop_dash.model.options import OPTION_LETTERS
 from drop_dash.model.problems import MALFORMED, BadRow, Check, InputError, quoted
-from drop_dash.model.records import Gold, Passage, Prediction, Question, content_id, content_key
+from drop_dash.model.records import (
+    Choices,
+    Evidence,
+    Generation,
+    Gold,
+    Lookup,
+    Passage,
+    Prediction,
+    Question,
+    content_id,
+)
 
 UNUSABLE = Check("malformed_prediction", "Malformed predictions", "Their questions count as unanswered.")
 BAD_DETAILS = Check(
@@ -49,43 +61,47 @@ UNSPLIT = Check(
 _PROMPT = re.compile(r"\s*(?:Passage|Context):\s*(.+)\nQuestion:\s*(.+?)(?:\s*\nAnswer:)?\s*", re.DOTALL)
 
 
-def read_table(sheet: Sheet, context: Context) -> Reading:
+def read_table(sheet: Sheet, context: Context) -> list[Reading]:
     if not sheet.head:
-        found = context.log.found.get(MALFORMED.kind)
+        if sheet.document is not None:
+            raise no_layout(sheet)
+        found = sheet.log.found.get(MALFORMED.kind)
         first = " At {}: {}.".format(*found.cases[0]) if found else ""
         raise InputError(
             f"{sheet.name} has no rows that can be read.{first} Expected a row a question, with named columns."
         )
     reader = _TableReader(sheet, context)
     fields = reader.fields
-    return Reading(
+    reading = Reading(
         sheet.name,
-        each_row(sheet.rows(), reader.read, context.log),
+        each_row(sheet.rows(), reader.read, sheet.log),
+        sheet.log,
         has_gold=fields.gold is not None,
         has_predictions=fields.prediction is not None,
         has_ids=fields.id is not None,
         answers="choice" if reader.is_choice else "text",
         rule=reader.rule,
     )
+    return [reading]
 
 
 class _TableReader:
     def __init__(self, sheet: Sheet, context: Context) -> None:
-        self.sheet, self.log, self.options = sheet, context.log, context.options
+        self.sheet, self.log, self.settings = sheet, sheet.log, context.settings
         self.fields = fields = fields_of(sheet, context)
         self.used = fields.used
         self.passages: dict[str, Passage] = {}
         self.nested = [name for name in (fields.gold, fields.prediction, "validated_answers") if name]
         self.nested += fields.options if len(fields.options) == 1 else []
         self.decimal_commas = {name: decimal_commas_in(sheet, name) for name in (fields.gold, fields.prediction)}
-        self.is_choice = self.options.rule == "choice" or (bool(fields.options) and not self.options.rule)
+        self.is_choice = self.settings.rule == "choice" or (bool(fields.options) and not self.settings.rule)
         self.rule = "choice" if self.is_choice else self._text_rule()
         if self.is_choice and fields.gold:
             self._learn_keys()
 
     def _text_rule(self) -> str | None:
-        if self.options.rule or not self.fields.gold:
-            return self.options.rule
+        if self.settings.rule or not self.fields.gold:
+            return self.settings.rule
         golds = [self._cells(row).get(self.fields.gold) for row in self.sheet.head]
         if any(map(is_squad_shaped, golds)):
             if "url" in self.sheet.columns:  # Hugging Face's Quoref has it, its SQuAD does not
@@ -119,7 +135,7 @@ class _TableReader:
             return keys.options_in(values, self.fields.options)
         return self.bare_letters if self.is_choice and self.fields.gold else ()
 
-    def read(self, row: Row) -> Pair:
+    def read(self, row: Row) -> Entry:
         fields, values = self.fields, self._cells(row)
         id = as_id(values.get(fields.id)) if fields.id else None
         extras = scalars(values, self.used)
@@ -127,15 +143,14 @@ class _TableReader:
             extras["language"] = as_label(values.get(fields.language))
         text, passage = self._question_and_passage(values)
         options = self._options(values)
-        question = content = None
-        if fields.question:
-            content = content_key(text, passage, options, extras.get("language"))
+        question, language = None, extras.get("language", "")
         if fields.gold:
             golds = self._golds(row, values, options)
             if fields.question and not text.strip() and golds[0].is_blank:
                 raise BadRow("it has neither a question nor a gold answer")
-            fallback = str(row.place.number) if content is None else content_id(content)
-            question = Question(id or fallback, text, golds, row.place, passage, options, extras)
+            name = id or (content_id(text, passage, options, language) if fields.question else str(row.place.number))
+            question = Question(name, text, golds, row.place, passage, options, extras)
+            question.has_gold_list = not self.is_choice and is_gold_list(values[fields.gold])
         if not fields.prediction:
             return question, None
         try:
@@ -143,9 +158,12 @@ class _TableReader:
         except BadRow as error:
             self.log.report(UNUSABLE, row.place, str(error))
             return question, None
-        prediction.id, prediction.content, prediction.options = id, content, options
-        prediction.asked = text if fields.question and not passage and not options else None
-        prediction.extras = {} if question else extras
+        if options:
+            prediction.choices = Choices(options)
+        if question is None:
+            content = fingerprint(text, passage.digest if passage else 0, options, language) if text.strip() else None
+            wording = text if fields.question and not passage and not options else None
+            prediction.lookup, prediction.extras = Lookup(id, content, wording), extras
         return question, prediction
 
     def _question_and_passage(self, values: dict[str, Any]) -> tuple[str, Passage | None]:
@@ -178,15 +196,8 @@ class _TableReader:
             if index is None:
                 raise BadRow(f"the key {quoted(value)} does not name exactly one option; give it as a letter")
             return keys.option_gold(index)
-        rule, separator = self.rule or "drop", self.options.alternatives
-        if (
-            not self.options.rule
-            and isinstance(value, list)
-            and len(value) > 1
-            and not isinstance(value[0], list | dict)
-        ):
-            raise ask_for_rule(self.sheet.name, f"the lists in `{self.fields.gold}`")
-        golds = golds_in(self._answer(row, self.fields.gold, value), values.get("validated_answers"), rule, separator)
+        separator = self.settings.alternatives
+        golds = golds_in(self._answer(row, self.fields.gold, value), values.get("validated_answers"), separator)
         if is_flattened_drop(value) and len({gold.spans for gold in golds if gold.kind == "single_span"}) > 1:
             self.log.report(FLATTENED, row.place)
         if not separator and isinstance(value, str) and "|" in value:
@@ -208,13 +219,18 @@ class _TableReader:
         for metric, column in fields.stored.items():
             if (score := as_number(values.get(column))) is not None:
                 prediction.stored[metric] = score
-        if (seen := values.get(fields.characters_seen)) is not None:
-            prediction.characters_seen = as_integer(seen)
+        seen, head = values.get(fields.characters_seen), None
+        details: tuple[Any, Any] = (), None
         try:
-            prediction.head = as_label(values.get(fields.head)) or None
-            prediction.output = as_text(values.get(fields.output)) if fields.output else None
+            head = as_label(values.get(fields.head)) or None
+            if fields.output:
+                prediction.generation = Generation(output=as_text(values.get(fields.output)))
             if isinstance(answer, dict):
-                add_model_details(prediction, answer)
+                details = model_details(answer)
         except BadRow as error:
             self.log.report(BAD_DETAILS, row.place, str(error))
+        prediction.evidence = Evidence(head, *details, None if seen is None else as_integer(seen))
         return prediction
+
+
+TABLE = each_file(lambda sheet, context: True, read_table)

@@ -9,7 +9,7 @@ from drop_dash.files.values import unflatten
 from drop_dash.formats.fields import UNNAMED_FIRST, Columns, field_of, named
 from drop_dash.formats.options import option_columns
 from drop_dash.formats.reading import Context
-from drop_dash.model.problems import ColumnsUnclear, listed
+from drop_dash.model.problems import ColumnsUnclear, Log, listed
 
 _ANSWER_LIKE = re.compile(r"(answer|prediction|pred|output|response|guess)s?$", re.IGNORECASE)
 _STORED_SCORES = {"em": "em", "exact_match": "em", "f1": "f1", "f1_score": "f1", "acc": "acc"}
@@ -46,12 +46,12 @@ def fields_of(sheet: Sheet, context: Context) -> Fields:
     taken = {column for field, found in columns.mapped.items() for column in found if field != "options"}
     free = {name: value for name, value in first.items() if name not in taken}
     options = option_columns(free, next(iter(columns.mapped.get("options", [])), None))
-    gold, prediction = _answer_columns(columns, first, options, context)
+    gold, prediction = _answer_columns(columns, first, options, context, sheet.log)
     output = columns.find("model_output")
     id, question = columns.find("id"), columns.find("question")
     if not id and not question and context.role != "alone" and UNNAMED_FIRST in first:
         id = UNNAMED_FIRST
-        context.log.note(f"The unnamed first column of {sheet.name}, a pandas index, was read as the id.")
+        sheet.log.note(f"The unnamed first column of {sheet.name}, a pandas index, was read as the id.")
     fields = Fields(
         id=id,
         question=question,
@@ -71,7 +71,7 @@ def fields_of(sheet: Sheet, context: Context) -> Fields:
 
 
 def _answer_columns(
-    columns: Columns, first: dict[str, Any], options: list[str], context: Context
+    columns: Columns, first: dict[str, Any], options: list[str], context: Context, log: Log
 ) -> tuple[str | None, str | None]:
     found = {
         "gold": [column for column in columns.candidates("gold") if column not in options],
@@ -88,7 +88,7 @@ def _answer_columns(
             found[role].append(column)
         if is_prediction and not is_explorers:
             found[role] += [name for name in first if field_of(name) is None and _ANSWER_LIKE.search(name)]
-            context.log.note(f"The column {column!r} of {columns.file} was read as the prediction.")
+            log.note(f"The column {column!r} of {columns.file} was read as the prediction.")
     if context.role == "beside gold" and found["prediction"]:
         found["gold"] = []  # the gold file is the authority
     return columns.only("gold", found["gold"]), columns.only("prediction", found["prediction"])

@@ -3,30 +3,30 @@
 from drop_dash.files.sheet import Row, Sheet
 from drop_dash.files.values import as_label
 from drop_dash.formats.options import option_gold
-from drop_dash.formats.reading import Context, Layout, Pair, Reading, each_row
+from drop_dash.formats.reading import Context, Entry, Reading, each_file, each_row
 from drop_dash.model.records import Question, content_id
 
 
 def _recognises(sheet: Sheet, context: Context) -> bool:
     is_headerless = sheet.header == tuple("123456") and sheet.delimiter == ";"
-    return is_headerless and not context.options.columns and sheet.head[0].values["3"].strip().isdigit()
+    return is_headerless and not context.settings.columns and sheet.head[0].values["3"].strip().isdigit()
 
 
-def _read(sheet: Sheet, context: Context) -> Reading:
-    context.log.note(
+def _read(sheet: Sheet, context: Context) -> list[Reading]:
+    sheet.log.note(
         f"{sheet.name} has no header and no answer key. It was read as Umimeto's "
         "subject;topic;grade;question;option;option with the right option first, as in the published examples."
     )
-    pairs = each_row(sheet.rows(), _question, context.log)
-    return Reading(sheet.name, pairs, True, False, has_ids=False, answers="choice", rule="choice")
+    pairs = each_row(sheet.rows(), _question, sheet.log)
+    return [Reading(sheet.name, pairs, sheet.log, True, False, has_ids=False, answers="choice", rule="choice")]
 
 
-def _question(row: Row) -> Pair:
+def _question(row: Row) -> Entry:
     subject, topic, grade, text, *options = row.values.values()
     extras = {"subject": as_label(subject), "topic": as_label(topic), "grade": as_label(grade)}
     question = Question("", text, option_gold(0), row.place, options=tuple(options), extras=extras)
-    question.id = content_id(question.content)
+    question.id = content_id(text, None, question.options, "")
     return question, None
 
 
-UMIMETO_ROWS = Layout(_recognises, _read)
+UMIMETO_ROWS = each_file(_recognises, _read)

@@ -7,10 +7,11 @@ from drop_dash.files.sheet import Row, Sheet
 from drop_dash.files.values import as_integer, as_label, as_list, as_text, is_absent, unflatten
 from drop_dash.formats.articles import ArticleFile
 from drop_dash.formats.fields import named
-from drop_dash.formats.reading import Context, Layout, Pair, Reading, each_row, scalars
+from drop_dash.formats.reading import Context, Entry, Reading, each_file, each_row, scalars
 from drop_dash.formats.table import UNUSABLE
+from drop_dash.model.fingerprints import fingerprint
 from drop_dash.model.problems import BadRow, ColumnsUnclear, listed, quoted
-from drop_dash.model.records import NO_ANSWER, SPAN, YES_NO, Gold, Prediction, Question, content_id, content_key
+from drop_dash.model.records import NO_ANSWER, SPAN, YES_NO, Evidence, Gold, Lookup, Prediction, Question, content_id
 
 _ANNOTATIONS = ("answer_types", "answer_start_byte_indices", "answer_end_byte_indices", "answer_texts")
 _ANSWER, _START, _END = (
@@ -21,11 +22,11 @@ _ANSWER, _START, _END = (
 
 
 def _recognises(sheet: Sheet, context: Context) -> bool:
-    mapped = [column for field, column in context.options.columns if field in (_START, _END)]
+    mapped = [column for field, column in context.settings.columns if field in (_START, _END)]
     return any(named(sheet.columns, name) for name in ("article_plaintext", _START, _END, *mapped))
 
 
-def _read(sheet: Sheet, context: Context) -> Reading:
+def _read(sheet: Sheet, context: Context) -> list[Reading]:
     reader = _WanaReader(sheet, context)
     has_predictions = reader.answer in sheet.columns
     if not reader.has_gold and not has_predictions:
@@ -33,14 +34,16 @@ def _read(sheet: Sheet, context: Context) -> Reading:
             f"{sheet.name} has WANA's articles but neither `answer_types` nor `generated_answer`; its fields "
             f"are {listed(sheet.columns, 12)}. Name the answer with --map generated_answer=COLUMN."
         )
-    pairs = each_row(sheet.rows(), reader.read, context.log)
-    return Reading(sheet.name, pairs, reader.has_gold, has_predictions, False, "byte range", "wana")
+    pairs = each_row(sheet.rows(), reader.read, sheet.log)
+    reading = Reading(sheet.name, pairs, sheet.log, reader.has_gold, has_predictions, False, "byte range", rule="wana")
+    reading.is_streamed = True
+    return [reading]
 
 
 class _WanaReader:
     def __init__(self, sheet: Sheet, context: Context) -> None:
         columns = context.columns(sheet.name, sheet.columns)
-        self.log, self.is_flat = context.log, sheet.is_flat
+        self.log, self.is_flat = sheet.log, sheet.is_flat
         self.annotations = [named(sheet.columns, name) or name for name in _ANNOTATIONS]
         self.article = named(sheet.columns, "article_plaintext")
         self.has_gold = self.annotations[0] in sheet.columns and self.article is not None
@@ -49,11 +52,11 @@ class _WanaReader:
         by_mapping = "prediction" in columns.mapped
         self.answer = (not by_mapping and columns.find(_ANSWER)) or columns.find("prediction") or _ANSWER
         self.indices = [columns.find(name) or name for name in (_START, _END)]
-        self.articles = ArticleFile(sheet.source, self.article or "")
+        self.articles = ArticleFile(sheet, self.article or "")
         self.used = {self.question, self.language, self.answer, self.article or "", *self.indices}
         self.used.update(self.annotations)
 
-    def read(self, row: Row) -> Pair:
+    def read(self, row: Row) -> Entry:
         values = row.values
         for name in filter(None, (self.question, self.article)):
             if not isinstance(values.get(name), str):
@@ -61,22 +64,25 @@ class _WanaReader:
         text = values[self.question]
         article = self.articles.article(row, values[self.article]) if self.article else None
         extras = scalars(values, self.used) | {"language": as_label(values.get(self.language))}
-        content = content_key(text, article, (), extras["language"])
+        language = extras["language"]
         question = None
         if self.has_gold:
-            question = Question(content_id(content), text, self._golds(values), row.place, article, (), extras)
+            question = Question(
+                content_id(text, article, (), language), text, self._golds(values), row.place, article, (), extras
+            )
         if question and self.answer not in values:
             return question, None
         try:
             if is_absent(values.get(self.answer)):
                 raise BadRow(f"{self.answer!r} is absent, null or NaN")
-            prediction = Prediction((as_text(values[self.answer]),), row.place, content=content)
+            prediction = Prediction((as_text(values[self.answer]),), row.place)
         except BadRow as error:
             self.log.report(UNUSABLE, row.place, str(error))
             return question, None
         start, end = (_index(values.get(name)) for name in self.indices)
-        prediction.byte_range = start, end
-        prediction.asked = None if article else text
+        prediction.evidence = Evidence(byte_range=(start, end))
+        content = fingerprint(text, article.digest if article else 0, (), language)
+        prediction.lookup = Lookup(None, content, None if article else text)
         prediction.extras = {} if question else extras
         return question, prediction
 
@@ -108,4 +114,4 @@ def _index(value: Any) -> int | None:
     return -2 if index is None else index
 
 
-WANA_RECORDS = Layout(_recognises, _read)
+WANA_RECORDS = each_file(_recognises, _read)

@@ -1,43 +1,69 @@
-"""Every cause, with the sentence that explains it."""
+"""Every cause of failure. docs/causes.md gives the rule behind each."""
 
-EXPLANATIONS = {
-    "correct": "The answer matches a gold exactly.",
-    "missing": "There is no prediction for this question.",
-    "formatting": "The answer is right but for its form, which the official rule does not forgive.",
-    "no_gold": "The gold answer is empty, so no answer can score.",
-    "empty_answer": "The model gave an empty answer.",
-    "gold_cut_off": "A gold span occurs only in the part of the passage that the model never saw.",
-    "ran_on": "The right answer is followed by a line break or a further sentence.",
-    "answer_in_sentence": "A gold answer is mentioned inside a sentence, where only the answer itself scores.",
-    "cut_decimal": "The number is the gold with its decimals cut off or rounded.",
-    "spans_joined": "All the gold spans are there, but in one string instead of a list.",
-    "span_split": "The gold is one span, which the answer gives in several pieces.",
-    "missing_span": "The spans given are right, but the gold has more.",
-    "extra_span": "Every gold span is there, with others that do not belong.",
-    "too_long": "The answer holds the gold and more words besides.",
-    "too_short": "The answer is only a part of the gold.",
-    "shifted_span": "The answer overlaps the gold, but each has words that the other lacks.",
-    "word_order": "The answer has the gold's words in another order.",
-    "misspelt": "The answer differs from the gold by a few letters or a word ending.",
-    "unknown_token": "The answer is right but for characters that the model's vocabulary lacks.",
-    "wrong_alternative": "The question offers alternatives, and the model took another one.",
-    "wrong_span": "The answer is another part of the passage or question.",
-    "wrong_sentence": "The answer is a sentence of the model's own, without the gold in it.",
-    "refused": "The model says that the question cannot be answered.",
-    "not_in_passage": "The answer does not occur in the passage or question.",
-    "wrong_text": "The answer is not the gold, and there is no passage to look for it in.",
-    "wrong_type": "The answer is the wrong kind of thing, such as a number for a name.",
-    "miscount": "The model counted, and came to another number.",
-    "wrong_sign": "The right numbers were used, with a wrong sign.",
-    "wrong_operands": "The expression uses other numbers than the gold needs.",
-    "wrong_number": "The answer is another number than the gold.",
-    "missed_answer": "The model says that there is no answer, but there is one.",
-    "answered_unanswerable": "The passage holds no answer, but the model gave one.",
-    "yes_no_flipped": "The model said yes for no, or no for yes.",
-    "wrong_occurrence": "These are the right words at another place, and the rule scores places.",
-    "no_choice": "The model gave no valid letter.",
-    "tie": "The gold option tied for the top score, and the first option wins a tie.",
-    "near_miss": "The gold option came second, within 10 points of probability.",
-    "confident_wrong": "The model put at least 75% of the probability on a wrong option.",
-    "wrong_choice": "The model chose a wrong option, and no narrower cause applies.",
+from typing import NamedTuple
+
+
+class Cause(NamedTuple):
+    label: str
+    meaning: str
+    is_catch_all: bool = False  # it says only that the answer is another one
+
+
+CAUSES = {
+    "correct": Cause("Correct", "The answer matches a gold exactly."),
+    "missing": Cause("No prediction", "There is no prediction for this question."),
+    "formatting": Cause(
+        "Right but for its form", "The answer is right but for its form, which the official rule does not forgive."
+    ),
+    "no_gold": Cause("Empty gold", "The gold answer is empty, so no answer can score."),
+    "empty_answer": Cause("Empty answer", "The model gave an empty answer."),
+    "gold_cut_off": Cause(
+        "Gold truncated away", "A gold span occurs only in the part of the passage that the model never saw."
+    ),
+    "ran_on": Cause("Runs on", "The right answer is followed by a line break or a further sentence."),
+    "answer_in_sentence": Cause(
+        "Answer inside a sentence", "A gold answer is mentioned inside a sentence, where only the answer itself scores."
+    ),
+    "cut_decimal": Cause("Decimals cut off", "The number is the gold with its decimals cut off or rounded."),
+    "spans_joined": Cause("Spans joined", "All the gold spans are there, but in one string instead of a list."),
+    "span_split": Cause("Span split", "The gold is one span, which the answer gives in several pieces."),
+    "missing_span": Cause("Missing span", "The spans given are right, but the gold has more."),
+    "extra_span": Cause("Extra span", "Every gold span is there, with others that do not belong."),
+    "too_long": Cause("Too long", "The answer holds the gold and more words besides."),
+    "too_short": Cause("Too short", "The answer is only a part of the gold."),
+    "shifted_span": Cause("Shifted span", "The answer overlaps the gold, but each has words that the other lacks."),
+    "word_order": Cause("Word order", "The answer has the gold's words in another order."),
+    "misspelt": Cause("Misspelt", "The answer differs from the gold by a few letters or a word ending."),
+    "unknown_token": Cause(
+        "Unknown characters", "The answer is right but for characters that the model's vocabulary lacks."
+    ),
+    "wrong_alternative": Cause(
+        "Wrong alternative", "The question offers alternatives, and the model took another one."
+    ),
+    "wrong_span": Cause("Wrong span", "The answer is another part of the passage or question.", True),
+    "wrong_sentence": Cause(
+        "Wrong sentence", "The answer is a sentence of the model's own, without the gold in it.", True
+    ),
+    "refused": Cause("Refused", "The model says that the question cannot be answered."),
+    "not_in_passage": Cause("Not in the passage", "The answer does not occur in the passage or question.", True),
+    "wrong_text": Cause("Wrong answer", "The answer is not the gold, and there is no passage to look for it in.", True),
+    "wrong_type": Cause("Wrong kind of answer", "The answer is the wrong kind of thing, such as a number for a name."),
+    "miscount": Cause("Miscount", "The model counted, and came to another number."),
+    "wrong_sign": Cause("Wrong sign", "The right numbers were used, with a wrong sign."),
+    "wrong_operands": Cause("Wrong operands", "The expression uses other numbers than the gold needs."),
+    "wrong_number": Cause("Wrong number", "The answer is another number than the gold.", True),
+    "missed_answer": Cause("Missed the answer", "The model says that there is no answer, but there is one."),
+    "answered_unanswerable": Cause("Answered the unanswerable", "The passage holds no answer, but the model gave one."),
+    "yes_no_flipped": Cause("Yes and no flipped", "The model said yes for no, or no for yes."),
+    "wrong_occurrence": Cause(
+        "Wrong occurrence", "These are the right words at another place, and the rule scores places."
+    ),
+    "no_choice": Cause("No valid letter", "The model gave no valid letter."),
+    "tie": Cause("Lost a tie", "The gold option tied for the top score, and the first option wins a tie."),
+    "near_miss": Cause("Near miss", "The gold option came second, within 10 points of probability."),
+    "confident_wrong": Cause("Confidently wrong", "The model put at least 75% of the probability on a wrong option."),
+    "wrong_choice": Cause("Wrong option", "The model chose a wrong option, and no narrower cause applies.", True),
+    "misextracted": Cause("Misextracted", "The output states the right answer, but another text was scored."),
+    "no_answer_stated": Cause("No answer stated", "The output finishes without stating an answer."),
+    "output_cut_off": Cause("Output cut off", "The output was cut off before it stated an answer."),
 }

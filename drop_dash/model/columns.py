@@ -1,23 +1,46 @@
-"""Dimensions are the columns that questions are grouped, filtered and sliced by."""
+"""The columns of a run's frame. Dimensions are those that questions are grouped, filtered and sliced by."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import pairwise
+
+from drop_dash.model.causes import CAUSES
 
 NONE = "(none)"
 
 
 @dataclass(frozen=True)
-class Dimension:
-    name: str
-    label: str
+class Column:
+    name: str  # in the frame, and in URLs
+    label: str  # for people
+    # A user's column has a `name` that none of ours can have. This is its name in JSON, CSV and `Run.frame`.
+    user_name: str | None = field(default=None, kw_only=True)
+
+    @property
+    def is_user_column(self) -> bool:
+        return self.user_name is not None
+
+    @property
+    def public_name(self) -> str:
+        return self.user_name or self.name
+
+
+@dataclass(frozen=True)
+class Dimension(Column):
     # Known only from the answer. Such a dimension never makes a slice, nor narrows a verdict.
     from_answer: bool = False
     order: tuple[str, ...] = ()
     # Rarer values than the `most` commonest are merged.
     most: int | None = None
-    is_user_column: bool = False
+    # Its values come from the file's column of that name, such as a question's category.
+    from_file: bool = False
+    is_binned: bool = False  # into ranges of this run's own values
     caption: str = ""
+    value_labels: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+    def label_of(self, value: str) -> str:
+        return self.value_labels.get(value, value)
 
 
 class Bins:
@@ -35,20 +58,59 @@ class Bins:
 FIFTHS = Bins(20, 40, 60, 80, unit="%")
 SCORE_BANDS = ("0", "0–20", "20–40", "40–60", "60–80", "80–100", "100")
 
+GOLD_KINDS = {
+    "single_span": "single span",
+    "multi_span": "several spans",
+    "minimal_span": "span",
+    "yes_no": "yes or no",
+    "no_answer": "no answer",
+}
+OUTPUT_LENGTHS = Bins(250, 500, 1000, 2000, 4000, 8000, unit=" chars")
+AGREES, DIFFERS, NOT_STATED, CUT_OFF = "agrees", "differs", "none stated", "cut off"
+
+# What every run may have, whatever its rule. The rules declare the rest.
+COLUMNS = {
+    column.name: column
+    for column in (
+        Column("id", "Id"),
+        Column("key", "Key"),  # the id, with a number where it is repeated
+        Column("fingerprint", "Fingerprint"),
+        Column("passage_id", "Passage"),
+        Column("question", "Question"),
+        Column("cluster", "Cluster"),
+        Column("gold", "Gold"),
+        Column("gold_types", "Gold types"),
+        Column("prediction", "Prediction"),
+        Column("extracted", "Stated answer"),
+        Column("cause_gold", "Gold that the cause is judged against"),  # only where that is not `gold`
+    )
+}
 OUTCOME = Dimension("outcome", "Outcome", from_answer=True, order=("right", "partly right", "wrong", "missing"))
 SCORE_BAND = Dimension("score_band", "Score band", from_answer=True, order=SCORE_BANDS)
-CAUSE = Dimension("cause", "Cause", from_answer=True)
+CAUSE = Dimension("cause", "Cause", from_answer=True, value_labels={name: c.label for name, c in CAUSES.items()})
 HEAD = Dimension("head", "Head (predicted_ability)", from_answer=True)
 ANSWER_TYPE = Dimension(
     "answer_type",
     "Answer type",
     from_answer=True,
     caption="Of the gold that scores best. Slices and comparisons go by the first gold's type, so their counts differ.",
+    value_labels=GOLD_KINDS,
 )
 GOLD_TYPE = Dimension(
     "gold_type",
     "First gold's type",
     caption="The first gold's type is the same in every run, unlike the answer type, which is the best-scoring gold's.",
+    value_labels=GOLD_KINDS,
 )
-LANGUAGE = Dimension("language", "Language")
+LANGUAGE = Dimension("language", "Language", from_file=True)
+TASK = Dimension("task", "Task", from_file=True)
 WORDING = Dimension("wording", "Question wording", most=24)
+STATED = Dimension(
+    "stated_answer",
+    "Stated answer",
+    from_answer=True,
+    order=(AGREES, DIFFERS, NOT_STATED, CUT_OFF),
+    caption="Whether the answer that the output states is the one that the file gives.",
+)
+REPEATS_AGREE = Dimension("repeats_agree", "Across repeats", True, ("always right", "flips", "never right"))
+OUTPUT_LENGTH = Dimension("output_length", "Output length", from_answer=True, order=OUTPUT_LENGTHS.labels)

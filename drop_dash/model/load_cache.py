@@ -16,6 +16,6 @@ def load_cache(size: int) -> Callable[[Callable[..., T]], "_lru_cache_wrapper[T]
     return cached
 
 
-def forget_all() -> None:
+def clear_load_caches() -> None:
     for cache in _CACHES:
         cache.cache_clear()

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 
 OPTION_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_INDEX_BY_LETTER = {letter: index for index, letter in enumerate(OPTION_LETTERS)}
 
 
 def letter_index(text: str, option_count: int) -> int | None:
-    letter = text.strip().upper()
-    index = OPTION_LETTERS.find(letter) if len(letter) == 1 else -1
-    return index if 0 <= index < option_count else None
+    index = _INDEX_BY_LETTER.get(text.strip().upper(), option_count)
+    return index if index < option_count else None
 
 
 def highest(scores: Sequence[float]) -> int | None:

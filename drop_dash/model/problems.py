@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -12,14 +11,6 @@ class InputError(ValueError):
 
 class ColumnsUnclear(InputError):
     """A table was read, but what its columns mean is open. The page asks over a preview."""
-
-
-class SeveralRuns(InputError):
-    """One path holds more than one run. The dashboard opens `paths` one by one."""
-
-    def __init__(self, message: str, paths: Sequence[Path]) -> None:
-        super().__init__(message)
-        self.paths = list(paths)
 
 
 class BadRow(Exception):
@@ -76,6 +67,23 @@ class Problem:
 Report = Callable[[Check, str], None]
 
 
+class Mark(NamedTuple):
+    """What a check found in one row of the frame."""
+
+    row: int
+    check: Check
+    detail: str
+
+
+class Marks(list[Mark]):
+    """Collects what is reported about `row`, which its owner moves on."""
+
+    row = 0
+
+    def report(self, check: Check, detail: str) -> None:
+        self.append(Mark(self.row, check, detail))
+
+
 class Log:
     """Collects the problems of one load, and notes on how its files were read."""
 
@@ -95,8 +103,21 @@ class Log:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
+    def include(self, other: "Log") -> None:
+        """Takes over what was found in reading a file. Rows are of a frame, which a file does not have yet."""
+        for problem in other.found.values():
+            self.found.setdefault(problem.kind, Problem(problem.check)).cases.extend(problem.cases)
+        for sentence in other.notes:
+            self.note(sentence)
+
 
 MALFORMED = Check("malformed_row", "Malformed rows", "They could not be read and were left out.")
+SUSPECT = Check(
+    "suspect_full_marks",
+    "Suspect full marks",
+    "The official rule gives full marks, but the answer differs from the gold in substance, or is a lucky guess.",
+    is_problem=False,
+)
 
 
 def quoted(value: object, length: int = 60) -> str:

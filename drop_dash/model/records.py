@@ -3,13 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from xxhash import xxh3_64_intdigest
-
+from drop_dash.model.fingerprints import fingerprint, passage_digest, text_hash
+from drop_dash.model.options import letter_index
 from drop_dash.model.problems import Place
 
 # The kinds of gold in TyDi QA - WANA.
 NO_ANSWER, YES_NO, SPAN = "no_answer", "yes_no", "minimal_span"
-_WHITE_SPACE = b" \t\r\n"
 
 
 class Passage:
@@ -21,13 +20,17 @@ class Passage:
     def __init__(self, text: str, id: str | None = None) -> None:
         self._text = text
         self._digest: int | None = None
-        self.id = id or f"{self.digest:016x}"[:12]
+        self.id = id or f"{self.written_hash:016x}"[:12]
+
+    @property
+    def written_hash(self) -> int:
+        return text_hash(self._text)
 
     @property
     def digest(self) -> int:
+        """Its part in a question's fingerprint."""
         if self._digest is None:
-            # Exports differ in white space; that does not make it another passage.
-            self._digest = xxh3_64_intdigest(self._text.encode().translate(None, _WHITE_SPACE))
+            self._digest = passage_digest(self._text or self.id)
         return self._digest
 
     @property
@@ -51,6 +54,41 @@ class Gold(NamedTuple):
         return not (self.spans and self.spans[0].strip())
 
 
+@dataclass(slots=True)
+class Question:
+    id: str
+    text: str
+    golds: tuple[Gold, ...]
+    place: Place
+    passage: Passage | None = None
+    options: tuple[str, ...] = ()
+    extras: dict[str, Any] = field(default_factory=dict)  # the file's further columns, and `language`
+    # The file gave `golds` as a plain list. The rule says whether they are alternatives or parts of one answer.
+    has_gold_list: bool = False
+
+    @property
+    def language(self) -> str:
+        return str(self.extras.get("language") or "")
+
+    @property
+    def accepted_option(self) -> tuple[str, ...]:
+        """The texts of the gold options, whose letters `golds` holds. Empty if there are none."""
+        indices = (letter_index(gold.spans[0], len(self.options)) for gold in self.golds if self.options)
+        return tuple(self.options[index] for index in indices if index is not None)
+
+    @property
+    def fingerprint(self) -> int:
+        return fingerprint(self.text, self.passage.digest if self.passage else 0, self.options, self.language, self.id)
+
+
+class Lookup(NamedTuple):
+    """The ways to find a prediction's question, best first. Any may be absent."""
+
+    id: str | None = None
+    fingerprint: int | None = None
+    wording: str | None = None
+
+
 class Operand(NamedTuple):
     value: float
     sign: int
@@ -65,48 +103,52 @@ class ModelSpan(NamedTuple):
     end: int
 
 
-@dataclass(slots=True)
-class Question:
-    id: str
-    text: str
-    golds: tuple[Gold, ...]
-    place: Place
-    passage: Passage | None = None
+class Evidence(NamedTuple):
+    """What a model that reads a passage says about its answer."""
+
+    head: str | None = None
+    spans: tuple[ModelSpan, ...] = ()
+    operands: tuple[Operand, ...] | None = None
+    characters_seen: int | None = None
+    byte_range: tuple[int | None, int | None] = (None, None)
+
+
+class Choices(NamedTuple):
+    """The options in the order that the model saw them, and how it scored each."""
+
     options: tuple[str, ...] = ()
-    extras: dict[str, Any] = field(default_factory=dict)
+    log_probabilities: tuple[float, ...] = ()
+    scored_strings: tuple[str, ...] = ()
 
-    @property
-    def accepted_option(self) -> tuple[str, ...]:
-        """The text of the gold option, whose letter `golds` holds. Empty if there is none."""
-        letter = self.golds[0].spans[0] if self.options else ""
-        return (self.options[ord(letter) - ord("A")],) if letter else ()
 
-    @property
-    def content(self) -> int:
-        return content_key(self.text, self.passage, self.options, self.extras.get("language"))
+class Generation(NamedTuple):
+    prompt: str | None = None
+    output: str | None = None  # the raw text behind the prediction
+    finish_reason: str | None = None
+
+
+class Stated(NamedTuple):
+    """The answer that a raw output states, and the characters of the output that state it."""
+
+    answer: str  # a letter or a text; empty if it states none
+    rule: str
+    start: int
+    end: int
+    is_cut_off: bool  # it states none, and did not finish
+    stored_answer: str | None  # what the file gives as the answer; None if that is the output itself
 
 
 @dataclass(slots=True)
 class Prediction:
-    """`id`, `content` and `asked` are the ways to find its question, best first; any may be absent."""
-
     spans: tuple[str, ...]
     place: Place
-    id: str | None = None
-    content: int | None = None
-    asked: str | None = None
-    head: str | None = None
+    lookup: Lookup = Lookup()
     extras: dict[str, Any] = field(default_factory=dict)
-    stored: dict[str, float] = field(default_factory=dict)  # scores found in the file, never trusted
-    model_spans: tuple[ModelSpan, ...] = ()
-    operands: tuple[Operand, ...] | None = None
-    characters_seen: int | None = None
-    byte_range: tuple[int | None, int | None] = (None, None)
-    log_probabilities: tuple[float, ...] = ()
-    scored_strings: tuple[str, ...] = ()
-    prompt: str | None = None
-    output: str | None = None
-    options: tuple[str, ...] = ()  # in the order that the model saw them
+    stored: dict[str, float] = field(default_factory=dict)  # scores found in the file
+    evidence: Evidence = Evidence()
+    choices: Choices = Choices()
+    generation: Generation = Generation()
+    stated: Stated | None = None
     # The same question under each prompt, which may order the options its own way. None where a log lacks it.
     variants: "dict[str, tuple[Question, Prediction] | None] | None" = None
 
@@ -115,14 +157,13 @@ class Prediction:
         return " ".join(self.spans)
 
 
-def content_key(text: str, passage: Passage | None, options: tuple[str, ...], language: object) -> int:
-    """Identifies a question by what it says, whatever the order of its options."""
-    parts = "\x1f".join((text, *sorted(options), str(language or "")))
-    return xxh3_64_intdigest(parts.encode().translate(None, _WHITE_SPACE), passage.digest if passage else 0)
+Pair = tuple[Question, Prediction | None]
 
 
-def content_id(content: int) -> str:
-    return f"{content:016x}"
+def content_id(text: str, passage: Passage | None, options: tuple[str, ...], language: str) -> str:
+    """The id of a question whose file gives none. Links hold it, so it never changes."""
+    content = "\x1f".join((text, *sorted(options), language))
+    return f"{text_hash(content, passage.written_hash if passage else 0):016x}"
 
 
 def spans_gold(spans: tuple[str, ...], offsets: tuple[tuple[int, int], ...] = ()) -> Gold:

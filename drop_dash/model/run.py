@@ -1,127 +1,155 @@
-"""A scored run."""
+"""A scored run, and a system of runs that repeat one another."""
 
 import math
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from drop_dash.analysis.breakdown import answered, breakdown
-from drop_dash.model.columns import SCORE_BAND, Dimension
-from drop_dash.model.problems import Log, Problem
-from drop_dash.model.rule import Benchmark
-from drop_dash.model.settings import Settings
+from drop_dash.model.columns import SCORE_BAND, Column, Dimension
+from drop_dash.model.dataset import Dataset
+from drop_dash.model.problems import Log, Place, Problem
+from drop_dash.model.records import Prediction, Question
+from drop_dash.model.rule import Rule
+from drop_dash.model.settings import Choice, Settings
 from drop_dash.model.version import VERSION
 from drop_dash.model.views import Finding
-from drop_dash.pipeline.frame import Scored, fingerprints
-from drop_dash.stats.intervals import estimate
 
 
-class Run:
-    """Public: `name`, `rule`, `frame`, `scores`, `problems`, `notes`, `signature` and `to_dict()`."""
+class Origin(NamedTuple):
+    """Where a run came from."""
 
-    def __init__(
-        self,
-        name: str,
-        files: tuple[str, str | None],
-        options: Settings,
-        benchmark: Benchmark,
-        scored: Scored,
-        log: Log,
-        has_ids: bool,
-        choices: dict[str, tuple[str, list[str]]],
-    ) -> None:
-        self.name, self.options, self.benchmark = name, options, benchmark
-        self.file, self.gold_file = files
-        self.has_ids, self.choices = has_ids, choices
-        self.frame, self.metrics, self.dimensions = scored.frame, scored.metrics, scored.dimensions
-        self.questions, self.predictions = scored.questions, scored.predictions
-        self.user_columns = scored.user_columns
-        self.notes = log.notes
-        self.checks = log.found
+    file: str
+    gold_file: str | None = None
+    benchmark: str | None = None  # its name, if the files tell
+    model: str | None = None  # as a log names it
+    # Runs from one path that have the same `system` are repeats of one another.
+    system: str = ""
+    repeat: str | None = None
 
-    def __repr__(self) -> str:
-        return f"<Run {self.name!r}: {len(self.frame):,} questions, rule {self.rule}>"
+
+class Extraction(NamedTuple):
+    """The main metrics of each question, both ways. One of the two is also the run's score."""
+
+    as_stored: pd.DataFrame
+    as_stated: pd.DataFrame
+    outputs: pa.Array  # the raw outputs, a row a question; they stay on disk until read
+
+
+class System(NamedTuple):
+    """Runs that are repeats of one another. `rows[repeat]` says where that run has each shared question."""
+
+    runs: tuple["ScoredRun", ...]
+    rows: tuple[np.ndarray, ...]
+
+    def scores(self, metric: str) -> np.ndarray:
+        return np.array([run.frame[metric].to_numpy()[rows] for run, rows in zip(self.runs, self.rows, strict=True)])
+
+
+@dataclass(eq=False, repr=False)
+class ScoredRun:
+    name: str
+    origin: Origin
+    settings: Settings
+    rule: Rule
+    dataset: Dataset
+    questions: list[Question]  # the dataset's, with their options in the order that this run saw them
+    predictions: list[Prediction | None]
+    frame: pd.DataFrame  # a row a question
+    metrics: tuple[str, ...]  # none for gold alone
+    dimensions: dict[str, Dimension]
+    user_columns: list[Column]
+    log: Log
+    available_settings: dict[str, Choice] = field(default_factory=dict)
+    extraction: Extraction | None = None
+    logged_score: float | None = None  # a framework's own figure, where our rule scores its log
+    system: System | None = None  # if this run is the mean of repeats
 
     @property
-    def rule(self) -> str:
-        return self.benchmark.rule
+    def title(self) -> str:
+        return self.origin.benchmark or self.rule.title
+
+    @property
+    def checks(self) -> dict[str, Problem]:
+        return self.log.found
 
     @property
     def problems(self) -> list[Problem]:
         return [problem for problem in self.checks.values() if problem.check.is_problem]
 
     @property
-    def scores(self) -> dict[str, float]:
-        """Every figure of the whole run, from 0 to 1."""
-        return self.scores_of(self.frame)
+    def notes(self) -> list[str]:
+        return self.log.notes
 
     @property
     def signature(self) -> str:
         """What it takes to reproduce the scores."""
-        return f"drop-dash {VERSION}, rule {self.rule}, {self.provenance}"
+        return f"drop-dash {VERSION}, rule {self.rule.name}, {self.provenance}"
 
     @property
     def provenance(self) -> str:
-        taken = [f"--{name} {value}" for name, (value, _) in self.choices.items() if not getattr(self.options, name)]
-        gold = f"against {self.gold_file}" if self.gold_file else ""
-        model = f"({self.name})" if not self.file.startswith(self.name) else ""
-        return " ".join(filter(None, [self.file, model, gold, self.options.as_flags(), *taken]))
+        file, gold_file = self.origin[:2]
+        available = self.available_settings.items()
+        taken = [f"--{name} {choice.taken}" for name, choice in available if not getattr(self.settings, name)]
+        model = f"({self.name})" if not file.startswith(self.name) else ""
+        repeats = f"(mean of {len(self.system.runs)} repeats)" if self.system else ""
+        gold = f"against {gold_file}" if gold_file else ""
+        return " ".join(filter(None, [file, model, repeats, gold, self.settings.as_flags(), *taken]))
 
     @property
     def official_metrics(self) -> list[str]:
-        return [metric for metric in self.metrics if not metric.startswith("lenient_")]
+        return [metric for metric in self.metrics if metric not in self.rule.lenient_metrics.values()]
 
     @property
     def listed_dimensions(self) -> list[Dimension]:
         return [dimension for dimension in self.dimensions.values() if dimension is not SCORE_BAND]
 
+    def dimension(self, name: str) -> Dimension | None:
+        """By its name in the frame, or by its name in JSON."""
+        public = (found for found in self.dimensions.values() if found.public_name == name)
+        return self.dimensions.get(name) or next(public, None)
+
     @cached_property
     def warnings(self) -> list[Finding]:
-        return self.benchmark.warnings(self.frame) if self.metrics else []
+        return self.rule.summary.warnings(self.frame) if self.metrics else []
 
-    @cached_property
-    def fingerprints(self) -> pd.DataFrame:
-        return fingerprints(self.questions)
+    @property
+    def scores(self) -> dict[str, float]:
+        return self.scores_of(self.frame)
 
     def scores_of(self, frame: pd.DataFrame) -> dict[str, float]:
+        """Every score of some rows of the frame, from 0 to 1."""
         if not self.metrics or frame.empty:
             return {}
-        scores = {metric: float(frame[metric].mean()) for metric in self.metrics} | self.benchmark.figures(frame)
+        scores = {metric: frame[metric].mean() for metric in self.metrics} | self._aggregates(frame)
+        if self.logged_score is not None and len(frame) == len(self.frame):
+            scores["logged"] = self.logged_score
         return {name: float(score) for name, score in scores.items() if not math.isnan(score)}
 
-    def question_table(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """The columns of `frame` that a person would export."""
-        first = ["id", "passage_id", "question", "gold", "prediction", *self.metrics]
-        names = dict.fromkeys([*first, *(dimension.name for dimension in self.listed_dimensions), *self.user_columns])
-        return frame[[name for name in names if name in frame and self.frame[name].notna().any()]]
+    def _aggregates(self, frame: pd.DataFrame) -> dict[str, float]:
+        if self.system is None:
+            return self.rule.summary.aggregate_metrics(frame)
+        each = [run._aggregates(run.frame.iloc[rows[frame.index]]) for run, rows in zip(*self.system, strict=True)]
+        return {str(name): mean for name, mean in pd.DataFrame(each).mean(skipna=False).items()}
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `drop-dash score --json` prints."""
-        frame, metrics = self.frame, self.official_metrics
-        predicted = answered(frame) if metrics else frame[:0]
-        return {
-            "name": self.name,
-            "rule": self.rule,
-            "questions": len(frame),
-            "predicted": len(predicted),
-            "passages": int(frame["passage_id"].nunique()),
-            "scores": self.scores,
-            "intervals": {metric: estimate(frame[metric], frame["cluster"]).interval for metric in metrics},
-            "scores_on_predicted": {metric: float(predicted[metric].mean()) for metric in metrics},
-            "by": {
-                dimension.name: {
-                    str(group): {
-                        "n": int(row["n"]),
-                        "scores": {metric: float(row[metric]) for metric in metrics},
-                    }
-                    for group, row in breakdown(frame, dimension.name, metrics).iterrows()
-                }
-                for dimension in self.listed_dimensions
-            },
-            "problems": [problem.to_dict() for problem in self.problems],
-            "marked": [found.to_dict() for found in self.checks.values() if not found.check.is_problem],
-            "warnings": [warning.sentence for warning in self.warnings],
-            "notes": self.notes,
-            "signature": self.signature,
-        }
+    def repeat_scores(self, metric: str) -> np.ndarray:
+        """A row a repeat, a column a question."""
+        return self.system.scores(metric) if self.system else self.frame[metric].to_numpy()[np.newaxis]
+
+    def output_at(self, row: int) -> str | None:
+        return self.extraction.outputs[row].as_py() if self.extraction else None
+
+    def place_of(self, row: int) -> Place:
+        prediction = self.predictions[row]
+        if self.origin.gold_file:
+            return self.questions[row].place
+        return prediction.place if prediction else Place(self.origin.file)
+
+
+def answered(frame: pd.DataFrame) -> pd.DataFrame:
+    """The questions that have a prediction."""
+    is_missing = frame["outcome"] == "missing"
+    return frame[~is_missing] if is_missing.any() else frame

@@ -2,6 +2,9 @@
 
 import shlex
 from dataclasses import dataclass
+from typing import NamedTuple
+
+RULE_NAMES = ("drop", "squad", "mlqa", "wana", "choice", "logged")
 
 
 @dataclass(frozen=True)
@@ -13,11 +16,35 @@ class Settings:
     filter: str | None = None
     prompt: str | None = None
     encoding: str | None = None
+    spans: str | None = None
+    runs: tuple[str, ...] = ()  # patterns for the columns that are runs
+    tasks: tuple[str, ...] = ()
+    language: str | None = None
+    extract: bool = False
+    extract_pattern: str | None = None
+
+    @property
+    def scores_stated_answers(self) -> bool:
+        return self.extract or self.extract_pattern is not None
+
+    def as_arguments(self) -> list[str]:
+        """The command-line flags that reproduce these choices, the rule apart."""
+        named = [("map", f"{field}={column}") for field, column in self.columns]
+        plain = ("alternatives", "spans", "filter", "prompt", "encoding", "language", "extract_pattern")
+        named += [(name.replace("_", "-"), getattr(self, name)) for name in plain]
+        named += [("runs", ",".join(self.runs)), *(("task", task) for task in self.tasks)]
+        words: list[str] = []
+        for name, value in named:
+            if value:
+                words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
+        return words + ["--infer-offsets"] * self.infer_offsets + ["--extract"] * self.extract
 
     def as_flags(self) -> str:
-        """The command-line flags that reproduce these choices, the rule apart."""
-        flags = [word for field, column in self.columns for word in ("--map", f"{field}={column}")]
-        for name in ("alternatives", "filter", "prompt", "encoding"):
-            if value := getattr(self, name):
-                flags += [f"--{name}", value]
-        return shlex.join(flags + ["--infer-offsets"] * self.infer_offsets)
+        return shlex.join(self.as_arguments())
+
+
+class Choice(NamedTuple):
+    """A setting that the files leave open, such as the prompt."""
+
+    taken: str
+    offered: list[str]

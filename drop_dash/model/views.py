@@ -1,14 +1,18 @@
-"""What a benchmark hands to the pages: plain data, which they draw without knowing the benchmark."""
+"""What a rule hands to the pages: plain data, which they draw without knowing the rule."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from drop_dash.text.segments import Segment
-
 # Filter name to allowed values: the questions that a sentence or a count is about.
 Link = dict[str, list[str]]
+Role = Literal["gold", "predicted", "model", "operand", "unseen"]
+
+
+class Segment(NamedTuple):
+    text: str
+    roles: tuple[Role, ...]
 
 
 @dataclass

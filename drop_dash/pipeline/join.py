@@ -1,13 +1,13 @@
-"""Gives each gold question its prediction, and accounts for every prediction that is left over."""
+"""The second stage: gives each gold question its prediction, and accounts for every prediction that is left over."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from drop_dash.formats.options import option_gold
-from drop_dash.formats.reading import Pair
 from drop_dash.model.problems import Check, InputError, Log, listed, quoted
-from drop_dash.model.records import Prediction, Question
+from drop_dash.model.records import Pair, Prediction, Question
 
 UNKNOWN = Check("unknown_prediction", "Unknown predictions", "No gold question matches them; they were left out.")
 REPEATED = Check(
@@ -20,9 +20,16 @@ AMBIGUOUS = Check(
 )
 
 _Key = tuple[Callable[[Question], Hashable], Callable[[Prediction], Hashable]]
-_BY_ID: _Key = (lambda question: question.id, lambda prediction: prediction.id)
-_BY_CONTENT: _Key = (lambda question: question.content, lambda prediction: prediction.content)
-_BY_WORDING: _Key = (lambda question: question.text.strip(), lambda p: p.asked and p.asked.strip())
+_BY_ID: _Key = (lambda question: question.id, lambda prediction: prediction.lookup.id)
+_BY_CONTENT: _Key = (lambda question: question.fingerprint, lambda prediction: prediction.lookup.fingerprint)
+_BY_WORDING: _Key = (
+    lambda question: _wording(question.text),
+    lambda p: p.lookup.wording and _wording(p.lookup.wording),
+)
+
+
+def _wording(text: str) -> str:
+    return " ".join(normalize("NFC", text).split())
 
 
 def matching_key(questions: Sequence[Question], predictions: Sequence[Prediction], by_id: bool) -> _Key | None:
@@ -38,38 +45,41 @@ def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id
     if key is None:
         raise _no_match(questions, predictions, by_id)
     of_question, of_prediction = key
-    wanted = Counter(map(of_question, questions))
+    names = list(map(of_question, questions))
+    wanted = Counter(names)
     ambiguous = _shared_wordings(questions) if key == _BY_WORDING else set()
     offered: defaultdict[Hashable, list[Prediction]] = defaultdict(list)
     for prediction in predictions:
         name = of_prediction(prediction)
         if name not in wanted or name in ambiguous:
             check = AMBIGUOUS if name in ambiguous else UNKNOWN
-            log.report(check, prediction.place, quoted(prediction.id or prediction.asked or prediction.text))
+            log.report(
+                check, prediction.place, quoted(prediction.lookup.id or prediction.lookup.wording or prediction.text)
+            )
             continue
         queue = offered[name]
         queue.append(prediction)
         if len(queue) > wanted[name]:
             log.report(REPEATED, queue.pop(0).place, f"replaced by {prediction.place}")
     pairs: list[Pair] = []
-    for question in questions:
-        queue = offered.get(of_question(question), [])
+    for question, name in zip(questions, names, strict=True):
+        queue = offered.get(name) or []
         # Repeats pair in order, and the last one serves any that remain.
         answer = queue.pop(0) if len(queue) > 1 else queue[0] if queue else None
-        pairs.append((_as_shown(question, answer) if answer and answer.options else question, answer))
+        pairs.append((_as_shown(question, answer) if answer and answer.choices.options else question, answer))
     return pairs
 
 
 def _as_shown(question: Question, prediction: Prediction) -> Question:
     """A letter means the option that the model saw there, so the gold follows the run's order."""
-    shown = prediction.options
-    if shown == question.options or sorted(shown) != sorted(question.options) or not question.accepted_option:
+    shown, accepted = prediction.choices.options, question.accepted_option
+    if shown == question.options or sorted(shown) != sorted(question.options) or not accepted:
         return question
-    return replace(question, options=shown, golds=option_gold(shown.index(question.accepted_option[0])))
+    return replace(question, options=shown, golds=tuple(option_gold(shown.index(text))[0] for text in accepted))
 
 
 def _shared_wordings(questions: Sequence[Question]) -> set[Hashable]:
-    distinct = {(question.text.strip(), question.content) for question in questions}
+    distinct = {(_wording(question.text), question.fingerprint) for question in questions}
     return {text for text, count in Counter(text for text, _ in distinct).items() if count > 1}
 
 
@@ -78,7 +88,7 @@ def _no_match(questions: Sequence[Question], predictions: Sequence[Prediction], 
     if by_id:
         return InputError(
             f"No id in {run} matches one in {gold}. The predictions have "
-            f"{listed([prediction.id for prediction in predictions[:4]])}; the gold has "
+            f"{listed([prediction.lookup.id for prediction in predictions[:4]])}; the gold has "
             f"{listed([question.id for question in questions[:4]])}. Are they of the same split?"
         )
     return InputError(

@@ -1,172 +1,208 @@
-"""From paths to a scored run."""
+"""From input to scored runs: read, join, extract, score, diagnose."""
 
-import gc
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from statistics import fmean
+from typing import Any
 
-from drop_dash.files.sources import Source, source_at
+import pandas as pd
+
+from drop_dash.files.stored_texts import stored_on_disk
 from drop_dash.formats.fields import check_fields
-from drop_dash.formats.reading import Context, Pair, Reading
-from drop_dash.model import load_cache as caches
-from drop_dash.model.problems import ColumnsUnclear, InputError, Log, quoted
-from drop_dash.model.records import Prediction, Question
-from drop_dash.model.rule import Benchmark
-from drop_dash.model.run import Run
+from drop_dash.formats.reading import Context, Reading
+from drop_dash.model.dataset import Dataset
+from drop_dash.model.load_cache import clear_load_caches
+from drop_dash.model.problems import ColumnsUnclear, InputError, quoted
+from drop_dash.model.records import Pair, Question
+from drop_dash.model.rule import Rule
+from drop_dash.model.run import Extraction, Origin, ScoredRun
 from drop_dash.model.settings import Settings
-from drop_dash.pipeline.frame import score_all
-from drop_dash.pipeline.join import join, matching_key
-from drop_dash.pipeline.read import Progress, as_one, read_path
-from drop_dash.rules import BENCHMARKS
+from drop_dash.pipeline.answers import Answers
+from drop_dash.pipeline.checks import check_run
+from drop_dash.pipeline.dataset import DatasetBuilder, content_key, in_use, share
+from drop_dash.pipeline.extract import has_raw_outputs, pattern_of
+from drop_dash.pipeline.frame import lay_out
+from drop_dash.pipeline.gold import batches, nothing_in, read_gold, rule_for, settle_golds
+from drop_dash.pipeline.join import join
+from drop_dash.pipeline.memory import collector_paused
+from drop_dash.pipeline.read import Input, Progress, as_runs, part_of, read
+from drop_dash.rules import RULES
+
+_SUFFIXES = re.compile(r"(\.(jsonl?|[ct]sv|parquet|xlsx|t?gz|bz2|xz|zst|tar|zip|eval))+$", re.IGNORECASE)
 
 
-def load(
-    run: str | Path,
-    gold: str | Path | None = None,
-    *,
-    rule: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    alternatives: str | None = None,
-    infer_offsets: bool = False,
-    filter: str | None = None,
-    prompt: str | int | None = None,
-    encoding: str | None = None,
-) -> Run:
-    """Read and score a run: a file, a folder or an archive. A gold file alone gives a run without scores.
-
-    The keywords are the command line's flags; `columns` is --map, as {field: column}.
-    Raises `InputError` when there can be no result.
-    """
-    mapping, variant = tuple((columns or {}).items()), None if prompt is None else str(prompt)
-    options = Settings(rule, mapping, alternatives, infer_offsets, filter, variant, encoding)
-    return load_sources(source_at(run), None if gold is None else source_at(gold), options)
-
-
-def load_sources(run: Source, gold: Source | None, options: Settings, progress: Progress | None = None) -> Run:
-    check_fields(options.columns)
-    if options.rule and options.rule not in BENCHMARKS:
-        raise InputError(f"There is no rule {quoted(options.rule)}. The rules are: {', '.join(BENCHMARKS)}.")
+def load_runs(
+    given: Input, gold: Input | None, settings: Settings, progress: Progress | None = None, with_causes: bool = True
+) -> list[ScoredRun]:
+    """Every run that `given` holds. Without causes, which is quicker, a run has only its scores and dimensions."""
+    check_fields(settings.columns)
+    pattern_of(settings)
+    if settings.rule and settings.rule not in RULES:
+        raise InputError(f"There is no rule {quoted(settings.rule)}. The rules are: {', '.join(RULES)}.")
     try:
-        with _collector_paused():
-            return _load(run, gold, options, progress)
+        with collector_paused():
+            return _Load(given, gold, settings, progress, with_causes).runs()
     except OSError as error:
-        raise InputError(f"{error.filename or run.name} cannot be read: {error.strerror or error}.") from None
+        raise InputError(f"{error.filename or given.name} cannot be read: {error.strerror or error}.") from None
     finally:
-        caches.forget_all()
+        clear_load_caches()
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes millions of objects and no cycles; collecting meanwhile would double its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():
-            gc.freeze()  # and back: this moves them to the oldest generation without walking them
-            gc.unfreeze()
-        if was_on:
-            gc.enable()
+def plain_name(file: str) -> str:
+    """Without folders and suffixes."""
+    name = file.rpartition("/")[2]
+    return _SUFFIXES.sub("", name) or name
 
 
-def _load(run: Source, gold: Source | None, options: Settings, progress: Progress | None) -> Run:
-    context = Context(options, Log(), "beside gold" if gold else "alone")
-    reading = as_one(run, read_path(run, context, _stage(progress, 0, 0.2) if gold else progress))
-    if gold and not reading.has_predictions:
-        run, gold = gold, run
-        context = Context(options, Log(), "beside gold")
-        reading = as_one(run, read_path(run, context, None))
-        if not reading.has_predictions:
+@dataclass
+class _Load:
+    given: Input
+    gold: Input | None
+    settings: Settings
+    progress: Progress | None
+    with_causes: bool
+
+    def runs(self) -> list[ScoredRun]:
+        readings = self._read()
+        runs: list[ScoredRun] = []
+        count = len(readings)
+        while readings:  # each is let go of once it is scored
+            progress = part_of(self.progress, 0.3 + 0.7 * len(runs) / count, 0.3 + 0.7 * (len(runs) + 1) / count)
+            reading = readings.pop(0)
+            run = self._beside_gold(reading, self.gold, progress) if self.gold else self._alone(reading, progress)
+            run.name = reading.name or plain_name(reading.file if count > 1 else self.given.name)
+            if reading.repeat is not None:
+                run.name += f" · repeat {reading.repeat}"
+            if count == 1:
+                run.origin = run.origin._replace(file=self.given.name)
+            runs.append(run)
+        return runs
+
+    def _read(self) -> list[Reading]:
+        given, gold = self.given, self.gold
+        self.context = Context(self.settings, "beside gold" if gold else "alone")
+        readings = read(given, self.context, part_of(self.progress, 0, 0.3) if gold else self.progress)
+        if gold and not any(reading.has_predictions for reading in readings):
+            self.given, self.gold, self.context = gold, given, Context(self.settings, "beside gold")
+            readings = read(gold, self.context)
+            if not any(reading.has_predictions for reading in readings):
+                raise ColumnsUnclear(
+                    f"Neither {given.name} nor {gold.name} holds predictions: both look like gold. If a column "
+                    "holds them, name it, as in --map prediction=answer."
+                )
+            readings[0].log.note(f"{gold.name} holds the predictions and {given.name} the gold, so they were swapped.")
+        runs = as_runs(self.given.name, readings)
+        answered = [run for run in runs if run.has_predictions]
+        for run in (run for run in runs if answered and not run.has_predictions):
+            answered[0].log.note(f"{run.file} was left out: it holds no predictions.")
+        return answered or runs
+
+    def _check_mapping(self, used: Iterable[str] = ()) -> None:
+        for field, column in self.settings.columns:
+            if field not in self.context.mapped_fields.union(used):
+                name = self.given.name
+                raise ColumnsUnclear(f"--map names {quoted(column)} as the {field}, but {name} has no such column.")
+
+    def _beside_gold(self, reading: Reading, gold: Input, progress: Progress | None) -> ScoredRun:
+        predictions = [prediction for _, prediction in reading.entries if prediction]
+        if not predictions:
+            raise nothing_in(reading.file, "predictions", reading.log)
+        dataset, gold_file = read_gold(gold, reading, predictions, self.settings, part_of(progress, 0, 0.4))
+        self._check_mapping(gold_file.mapped_fields)
+        reading.log.include(gold_file.log)
+        reading.benchmark, reading.is_streamed = gold_file.benchmark, gold_file.is_streamed
+        pairs = join(dataset.questions, predictions, dataset.has_ids and reading.has_ids, reading.log)
+        answers = self._answers(pairs, gold_file.rule)
+        for batch in _watched(pairs, reading.is_streamed, part_of(progress, 0.4, 1)):
+            answers.add(batch)
+        questions = [question for question, _ in pairs]
+        if all(ours is theirs for ours, theirs in zip(questions, dataset.questions, strict=True)):
+            return self._run(reading, dataset, dataset.questions, answers, _extras(pairs))
+        # The run has its own order of options, and with it its own gold letters.
+        own = DatasetBuilder(gold_file.rule)
+        own.add(questions)
+        return self._run(reading, dataset, questions, answers, _extras(pairs), own.finish(dataset.has_ids))
+
+    def _alone(self, reading: Reading, progress: Progress | None) -> ScoredRun:
+        if not reading.has_gold:
             raise ColumnsUnclear(
-                f"Neither {gold.name} nor {run.name} holds predictions: both look like gold. If a column holds "
-                "them, name it, as in --map prediction=answer."
+                f"{reading.file} holds predictions but no gold answers. Give the gold file with --gold, or name the "
+                "gold column with --map gold=COLUMN."
             )
-        context.log.note(f"{run.name} holds the predictions and {gold.name} the gold, so the two were swapped.")
-    if gold:
-        reading = _joined(reading, gold, replace(context, role="gold"), progress)
-    elif not reading.has_gold:
-        raise ColumnsUnclear(
-            f"{run.name} holds predictions but no gold answers. Give the gold file with --gold, or name the "
-            "gold column with --map gold=COLUMN."
+        self._check_mapping()
+        rule = rule_for(reading, self.settings)
+        pairs = ((question, prediction) for question, prediction in reading.entries if question)
+        # A streamed file's first batch stands for all of it. Any other is seen whole first.
+        rest = batches(pairs, True) if reading.is_streamed else iter([list(pairs)])
+        first = next(rest, [])
+        if not first:
+            raise nothing_in(reading.file, "questions", reading.log)
+        questions = [question for question, _ in first]
+        settle_golds(questions, rule, reading, self.settings)
+        known = None if reading.is_streamed else in_use(content_key(questions, rule, reading.has_ids))
+        builder, answers, extras = DatasetBuilder(rule), self._answers(first, rule), []
+        for batch in chain([first], rest) if reading.is_streamed else _watched(first, False, None):
+            if known is None:
+                builder.add([question for question, _ in batch])
+            answers.add(batch)
+            extras += _extras(batch)
+        if reading.has_predictions and not any(answers.predictions):
+            raise nothing_in(reading.file, "predictions", reading.log)
+        dataset = known or share(content_key(builder.questions, rule, reading.has_ids), builder.finish(reading.has_ids))
+        # An article is read from the run's own file, which the other runs' may not outlast.
+        return self._run(
+            reading, dataset, builder.questions if reading.is_streamed else dataset.questions, answers, extras
         )
-    for field, column in options.columns:
-        if field not in context.mapped_fields:
-            raise ColumnsUnclear(f"--map names {quoted(column)} as the {field}, but {run.name} has no such column.")
-    benchmark = _benchmark(reading, context)
-    scored = score_all(reading.pairs, benchmark, options, context.log)
-    if not scored.questions or (reading.has_predictions and not scored.metrics):
-        raise _nothing_in(run.name, "predictions" if scored.questions else "questions", context.log)
-    name = reading.model or re.sub(r"(\.(jsonl?|[ct]sv|parquet|xlsx|t?gz|tar|zip))+$", "", run.name, flags=re.I)
-    files = (run.name, gold.name if gold else None)
-    return Run(name or run.name, files, options, benchmark, scored, context.log, reading.has_ids, reading.choices)
+
+    def _answers(self, pairs: list[Pair], rule: Rule) -> Answers:
+        looks_for_outputs = self.with_causes or self.settings.scores_stated_answers
+        return Answers(
+            rule, self.settings, looks_for_outputs and has_raw_outputs(pairs, self.settings), self.with_causes
+        )
+
+    def _run(
+        self,
+        reading: Reading,
+        dataset: Dataset,
+        questions: list[Question],
+        answers: Answers,
+        extras: list[dict[str, Any]],
+        as_shown: Dataset | None = None,
+    ) -> ScoredRun:
+        rule, gold = answers.rule, self.gold.name if self.gold else None
+        origin = Origin(reading.file, gold, reading.benchmark, reading.model, reading.system or "", reading.repeat)
+        layout = lay_out(as_shown or dataset, answers.cells.series(), extras, rule)
+        run = ScoredRun("", origin, self.settings, rule, dataset, questions, answers.predictions, *layout, reading.log)
+        run.available_settings = reading.available_settings
+        if answers.has_outputs:
+            both = (
+                pd.DataFrame(side.series())[rule.main_metrics].fillna(0.0)
+                for side in (answers.as_stored, answers.as_stated)
+            )
+            run.extraction = Extraction(next(both), next(both), stored_on_disk(answers.outputs))
+        elif self.settings.scores_stated_answers and run.metrics:
+            run.log.note(f"{reading.file} holds no raw outputs, so there was nothing to extract.")
+        if rule.name != "logged" and (logged := reading.hints.logged_metrics):
+            scores = [found.stored[logged[0]] for found in run.predictions if found and logged[0] in found.stored]
+            run.logged_score = fmean(scores) if scores else None
+        for row, check, detail in (as_shown or dataset).marks:
+            run.log.report(check, run.place_of(row), detail, row)
+        for row, check, detail in answers.marks + (check_run(run) if run.metrics else []):
+            prediction = run.predictions[row]
+            run.log.report(check, prediction.place if prediction else run.place_of(row), detail, row)
+        return run
 
 
-def _joined(run: Reading, gold: Source, context: Context, progress: Progress | None) -> Reading:
-    predictions = [prediction for _, prediction in run.pairs if prediction]
-    if not predictions:
-        raise _nothing_in(run.file, "predictions", context.log)
-    readings = [reading for reading in read_path(gold, context, _stage(progress, 0.2, 0.4)) if reading.has_gold]
-    if not readings:
-        raise ColumnsUnclear(f"{gold.name} holds no gold answers. Name their column with --map gold=COLUMN.")
-    if len(readings) > 1 and readings[0].has_ids and run.has_ids:
-        readings = _splits_in_use(readings, predictions, context.log)
-    reading = as_one(gold, readings)
-    questions = _questions(reading.pairs)
-    if not questions:
-        raise _nothing_in(gold.name, "questions", context.log)
-    pairs = join(questions, predictions, reading.has_ids and run.has_ids, context.log)
-    return replace(
-        reading,
-        pairs=_watched(pairs, _stage(progress, 0.4, 1)),
-        has_predictions=True,
-        model=run.model,
-        choices=run.choices,
-    )
-
-
-def _stage(progress: Progress | None, start: float, end: float) -> Progress | None:
-    return progress and (lambda share: progress(start + share * (end - start)))
-
-
-def _watched(pairs: list[Pair], progress: Progress | None) -> Iterator[Pair]:
-    for done, pair in enumerate(pairs):
-        if progress and done % 1024 == 0:
+def _watched(pairs: list[Pair], is_streamed: bool, progress: Progress | None) -> Iterator[list[Pair]]:
+    done = 0
+    for batch in batches(pairs, is_streamed):
+        if progress:
             progress(done / len(pairs))
-        yield pair
+        done += len(batch)
+        yield batch
 
 
-def _questions(pairs: Iterable[Pair]) -> list[Question]:
-    return [question for question, _ in pairs if question]
-
-
-def _splits_in_use(readings: list[Reading], predictions: list[Prediction], log: Log) -> list[Reading]:
-    """DROP ships train and dev in one zip. A split that no prediction refers to is not part of the run."""
-    readings = [replace(reading, pairs=list(reading.pairs)) for reading in readings]
-    used = [reading for reading in readings if matching_key(_questions(reading.pairs), predictions, True)]
-    for reading in readings if used else []:
-        if all(reading is not other for other in used):
-            log.note(f"{reading.file} was left out: no prediction is for a question in it.")
-    return used or readings
-
-
-def _benchmark(reading: Reading, context: Context) -> Benchmark:
-    rule = context.options.rule or reading.rule
-    if rule is None:
-        rule = "drop"
-        context.log.note(f"{reading.file} names no benchmark, so DROP's rule scores it. Choose with --rule.")
-    benchmark = BENCHMARKS[rule]
-    if benchmark.answers != reading.answers:
-        fitting = [name for name, other in BENCHMARKS.items() if other.answers == reading.answers]
-        raise InputError(
-            f"The rule {rule} cannot score {reading.file}, whose answers are of the kind {reading.answers!r}. "
-            f"Leave out --rule, or give {' or '.join(fitting)}."
-        )
-    return benchmark
-
-
-def _nothing_in(file: str, what: str, log: Log) -> InputError:
-    reasons = [problem.message for problem in log.found.values() if problem.kind.startswith("malformed")]
-    return InputError(f"{file} holds no {what} that can be read. {' '.join(reasons[:1])}".strip())
+def _extras(pairs: list[Pair]) -> list[dict[str, Any]]:
+    return [asked.extras | found.extras if found and found.extras else asked.extras for asked, found in pairs]

@@ -1,124 +1,139 @@
-"""Reads one path, be it a file, a folder or an archive, with whichever reader fits each file."""
+"""The first stage: from a file, a folder, an archive or data in memory to the runs that it holds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 
-import pandas as pd
-
-from drop_dash.files.limits import MB
+from drop_dash.files.memory import InMemory, open_in_memory
 from drop_dash.files.opening import open_sheet
 from drop_dash.files.sheet import Sheet
 from drop_dash.files.sources import Source, unpack
-from drop_dash.formats.documents import as_rows
-from drop_dash.formats.harness import is_log, is_results_file, read_logs
-from drop_dash.formats.reading import Context, Layout, Pair, Reading
-from drop_dash.formats.table import read_table
-from drop_dash.model.problems import Check, InputError, Log, Place, SeveralRuns, listed
-from drop_dash.model.settings import Settings
-from drop_dash.rules import BENCHMARKS
+from drop_dash.formats.articles import ARTICLES_AT_HAND
+from drop_dash.formats.documents import with_rows
+from drop_dash.formats.reading import Context, Entry, Reading
+from drop_dash.formats.registry import READERS
+from drop_dash.model.problems import Check, InputError, Log, Place, listed
 
 SKIPPED = Check("skipped_file", "Files left out", "They could not be read; the others were scored.")
-_PREVIEW_BYTES = 64 * MB
+Input = Source | InMemory
 Progress = Callable[[float], None]
 
 
-def read_path(source: Source, context: Context, progress: Progress | None) -> list[Reading]:
-    """A reading for each file. Harness logs make one together, as their files belong together."""
-    files = unpack(source)
-    sizes = [0, *accumulate(file.size for file in files)]
-    results = [file for file in files if is_results_file(file.name)]
-    readings, logs, failures = [], [], []
-    for index, file in enumerate(files):
-        try:
-            sheet = open_sheet(file, context.options, context.log)
-            if file in results and "results" in (sheet.document or {}) and len(files) > 1:
-                continue
-            if sheet.document is not None and not _layout_of(sheet, context):
-                sheet = as_rows(sheet, context)
-            if progress:
-                sheet.on_progress = partial(_overall, progress, sizes, index)
-            if is_log(sheet):
-                logs.append(sheet)
-            else:
-                layout = _layout_of(sheet, context)
-                readings.append(layout.read(sheet, context) if layout else read_table(sheet, context))
-        except InputError as error:
-            failures.append((file, error))
-    if logs and readings:
-        folders = {log.source.path.parent for log in logs}
-        others = [file.path for file in files if file.name in {reading.file for reading in readings}]
-        inner = [log.source.path for log in logs] if source.path in folders else sorted(folders)
-        raise SeveralRuns(
-            f"{source.name} holds harness logs and also {listed([reading.file for reading in readings])}. "
-            "Name one model's folder, or one file.",
-            inner + others,
-        )
-    if logs:
-        if files == [source]:
-            beside = source.path.parent.glob("results*.json") if source.scratch is None else ()
-            results = [Source(path.name, path) for path in beside]
-        readings = [read_logs(logs, results, context)]
+def read(given: Input, context: Context, progress: Progress | None = None) -> list[Reading]:
+    """Each file by the first reader that claims it. A file that none can read is reported, unless all are such."""
+    failures: list[tuple[str, InputError]] = []
+    sheets = [with_rows(sheet, context) for sheet in _sheets(given, context, progress, failures)]
+    readings: list[Reading] = []
+    for reader in READERS:
+        for group in reader.claim(sheets, context):
+            sheets = [sheet for sheet in sheets if sheet not in group]
+            try:
+                readings += reader.read(group, context)
+            except InputError as error:
+                failures.append((group[0].name, error))
     if not readings:
-        raise failures[0][1] if failures else InputError(f"{source.name} holds results but no --log_samples.")
-    for file, failure in failures:
-        context.log.report(SKIPPED, Place(file.name), str(failure))
+        raise failures[0][1] if failures else InputError(f"{given.name} holds no questions or predictions.")
+    for name, failure in failures:
+        readings[0].log.report(SKIPPED, Place(name), str(failure))
     return readings
 
 
-def preview(source: Source, encoding: str | None) -> pd.DataFrame | None:
-    """The first rows as text, if the file is a table. None also if it cannot be read: opening it says why."""
-    context = Context(Settings(encoding=encoding), Log(), "alone")
-    try:
-        if source.path.is_dir() or (source.size > _PREVIEW_BYTES and source.start(2) != b'{"'):
-            return None
-        sheet = open_sheet(unpack(source)[0], context.options, context.log)
-        if sheet.document is not None or not sheet.head or is_log(sheet):
-            return None
-    except (InputError, OSError):
-        return None
-    rows = [[str(row.values.get(name, ""))[:70] for name in sheet.columns] for row in sheet.head[:3]]
-    return pd.DataFrame(rows, columns=sheet.columns)
+def _sheets(
+    given: Input, context: Context, progress: Progress | None, failures: list[tuple[str, InputError]]
+) -> Iterator[Sheet]:
+    if isinstance(given, InMemory):
+        yield open_in_memory(given)
+        return
+    files = unpack(given)
+    ends = [0, *accumulate(file.size for file in files)]
+    for index, file in enumerate(files):
+        try:
+            sheet = open_sheet(file, context.settings.encoding, context.is_known)
+            if sheet.document is None:
+                _ = sheet.columns  # a fault in its first rows is this file's alone
+            sheet.on_progress = part_of(progress, ends[index] / ends[-1], ends[index + 1] / ends[-1])
+            yield sheet
+        except InputError as error:
+            failures.append((file.name, error))
 
 
-def _layout_of(sheet: Sheet, context: Context) -> Layout | None:
-    layouts = (layout for benchmark in BENCHMARKS.values() for layout in benchmark.layouts)
-    return next((layout for layout in layouts if layout.recognises(sheet, context)), None)
+def part_of(progress: Progress | None, start: float, end: float) -> Progress | None:
+    """For a step that takes the whole from `start` to `end`."""
+    return progress and partial(_scaled, progress, start, end)
 
 
-def _overall(progress: Progress, sizes: list[int], index: int, share: float) -> None:
-    progress((sizes[index] + share * (sizes[index + 1] - sizes[index])) / sizes[-1])
+def _scaled(progress: Progress, start: float, end: float, share: float) -> None:
+    progress(start + share * (end - start))
 
 
-def as_one(source: Source, readings: Sequence[Reading]) -> Reading:
-    """Files that split one run between them, such as WANA's one a variety. Anything else is refused."""
+def as_runs(name: str, readings: Sequence[Reading]) -> list[Reading]:
+    """A reading for each run. Files with different questions are parts of one, such as WANA's one a variety."""
+    alike: defaultdict[Hashable, list[Reading]] = defaultdict(list)
+    for found in readings:
+        alike[found.system, found.repeat, found.rule, found.answers, found.has_gold, found.has_ids].append(found)
+    return [run for group in alike.values() for run in _runs_in(name, group)]
+
+
+def _runs_in(folder: str, readings: list[Reading]) -> list[Reading]:
     if len(readings) == 1:
-        return readings[0]
-    if len({(reading.rule, reading.answers, reading.has_gold, reading.has_ids) for reading in readings}) > 1:
-        raise _several(source, readings, "are of different kinds")
-    has_predictions = any(reading.has_predictions for reading in readings)
-    return replace(readings[0], file=source.name, pairs=_chained(source, readings), has_predictions=has_predictions)
-
-
-def _chained(source: Source, readings: Sequence[Reading]) -> Iterator[Pair]:
-    earlier: set[object] = set()
+        return readings
+    seen: set[Hashable] = set()
+    if not any(_repeats(_first_keys(reading), seen) for reading in readings):
+        return [as_one(folder, readings)]
+    inner: defaultdict[str, list[Reading]] = defaultdict(list)
     for reading in readings:
-        keys: set[object] = set()
-        for question, prediction in reading.pairs:
-            if question:
-                keys.add((question.id, question.content))
-            elif prediction:
-                keys.add(prediction.id or prediction.content)
-            yield question, prediction
-        if len(keys & earlier) * 2 > min(len(keys), len(earlier)):
-            raise _several(source, readings, "cover the same questions, so they are separate runs")
-        earlier |= keys
+        inner[f"{folder}/{reading.file.removeprefix(f'{folder}/').partition('/')[0]}"].append(reading)
+    runs = []
+    for name, group in inner.items():
+        found = group if group[0].file in (name, folder) else _runs_in(name, group)
+        if len(found) > 1 and len(inner) > 1:  # a folder of repeats, beside other systems
+            found = [replace(run, system=run.system or name.rpartition("/")[2]) for run in found]
+        runs += found
+    return runs
 
 
-def _several(source: Source, readings: Sequence[Reading], reason: str) -> SeveralRuns:
-    names = [reading.file for reading in readings]
-    return SeveralRuns(
-        f"The files in {source.name} ({listed(names, 4)}) {reason}. Name one of them.",
-        [source.path / name.removeprefix(f"{source.name}/") for name in names],
-    )
+def _first_keys(reading: Reading) -> set[Hashable]:
+    """Of all its questions, or of the first few if it has to stream."""
+    rest = iter(reading.entries)
+    first = list(islice(rest, ARTICLES_AT_HAND if reading.is_streamed else None))
+    reading.entries = chain(first, rest)
+    return set(map(_key, first))
+
+
+def _key(entry: Entry) -> Hashable:
+    question, prediction = entry
+    if question:
+        return question.fingerprint
+    return prediction and (prediction.lookup.id or prediction.lookup.fingerprint)
+
+
+def _repeats(keys: set[Hashable], seen: set[Hashable]) -> bool:
+    """Whether most of the keys have been seen. They have afterwards."""
+    is_repeat = len(keys & seen) * 2 > min(len(keys), len(seen))
+    seen |= keys
+    return is_repeat
+
+
+def as_one(name: str, parts: Sequence[Reading]) -> Reading:
+    if len(parts) == 1:
+        return parts[0]
+    files = listed([part.file for part in parts], 4)
+    if len({(part.rule, part.answers, part.has_gold, part.has_ids) for part in parts}) > 1:
+        raise InputError(f"The files in {name} ({files}) are of different kinds. Name one of them.")
+    log = Log()
+
+    def entries() -> Iterator[Entry]:
+        seen: set[Hashable] = set()
+        for part in parts:
+            keys = set()
+            for entry in part.entries:
+                keys.add(_key(entry))
+                yield entry
+            log.include(part.log)
+            if _repeats(keys, seen):
+                raise InputError(f"The files in {name} ({files}) cover the same questions. Name them one by one.")
+
+    has_predictions = any(part.has_predictions for part in parts)
+    return replace(parts[0], file=name, entries=entries(), log=log, has_predictions=has_predictions)

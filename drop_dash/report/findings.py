@@ -4,25 +4,25 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from drop_dash.analysis.breakdown import answered, points_lost
+from drop_dash.analysis.breakdown import points_lost
 from drop_dash.analysis.slices import Search, Slice, find_slices, sliceable
-from drop_dash.model.causes import EXPLANATIONS
+from drop_dash.model.causes import CAUSES
 from drop_dash.model.columns import OUTCOME
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun, answered
 from drop_dash.model.views import Finding, Link
 
 _CAUSES_NAMED = 2
-_WHOLE_RUN_SEARCHES: "WeakKeyDictionary[Run, Search]" = WeakKeyDictionary()
+_WHOLE_RUN_SEARCHES: "WeakKeyDictionary[ScoredRun, Search]" = WeakKeyDictionary()
 
 
-def search_slices(run: Run, frame: pd.DataFrame) -> Search:
+def search_slices(run: ScoredRun, frame: pd.DataFrame) -> Search:
     """The masks are over `answered(frame)`: what a missing prediction leaves blank would make a slice of its own."""
     rows = answered(frame)
     properties = {name: rows[name] for name in sliceable(run)}
-    return find_slices(rows[run.benchmark.headline].to_numpy(), rows["cluster"].to_numpy(), properties)
+    return find_slices(rows[run.rule.headline].to_numpy(), rows["cluster"].to_numpy(), properties)
 
 
-def weak_slices(run: Run, frame: pd.DataFrame) -> Search:
+def weak_slices(run: ScoredRun, frame: pd.DataFrame) -> Search:
     """`search_slices`, remembered for the whole run."""
     if len(frame) < len(run.frame):
         return search_slices(run, frame)
@@ -31,11 +31,11 @@ def weak_slices(run: Run, frame: pd.DataFrame) -> Search:
     return _WHOLE_RUN_SEARCHES[run]
 
 
-def slice_name(run: Run, found: Slice) -> str:
+def slice_name(run: ScoredRun, found: Slice) -> str:
     return " and ".join(f"{run.dimensions[name].label}: {value}" for name, value in found.conditions.items())
 
 
-def slice_link(run: Run, found: Slice) -> Link:
+def slice_link(run: ScoredRun, found: Slice) -> Link:
     """Opens the very questions that were counted, so without those that lack a prediction."""
     link = {name: [value] for name, value in found.conditions.items()}
     missing = run.frame[run.frame["outcome"] == "missing"]
@@ -44,22 +44,20 @@ def slice_link(run: Run, found: Slice) -> Link:
     return link
 
 
-def findings(run: Run, frame: pd.DataFrame) -> list[Finding]:
-    benchmark = run.benchmark
-    label = benchmark.label(benchmark.headline)
-    causes = points_lost(frame, "cause", benchmark.headline, benchmark.exact)
+def findings(run: ScoredRun, frame: pd.DataFrame) -> list[Finding]:
+    rule = run.rule
+    label = rule.label(rule.headline)
+    causes = points_lost(frame, "cause", rule.headline, rule.exact)
     found = []
     for rank, (cause, row) in enumerate(causes.head(_CAUSES_NAMED + 1).iterrows()):
         is_cut_off = cause == "gold_cut_off"  # worth naming sooner, since a setting cures it
         if rank < _CAUSES_NAMED or is_cut_off:
             sentence = (
                 f"The cause {cause} costs {100 * row['lost']:.1f} points of {label}, in {row['failures']:,.0f} of "
-                f"{causes['failures'].sum():,} failures. {EXPLANATIONS[str(cause)]}"
+                f"{causes['failures'].sum():,} failures. {CAUSES[str(cause)].meaning}"
             )
             found.append(
-                Finding(
-                    sentence + (_truncation(frame, benchmark.headline) if is_cut_off else ""), {"cause": [str(cause)]}
-                )
+                Finding(sentence + (_truncation(frame, rule.headline) if is_cut_off else ""), {"cause": [str(cause)]})
             )
     if len(frame) == len(run.frame):
         for weak in weak_slices(run, frame).slices[:1]:

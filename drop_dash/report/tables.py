@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from drop_dash.analysis.breakdown import points_lost, with_intervals
-from drop_dash.analysis.comparison import Comparison, show_p
+from drop_dash.analysis.breakdown import estimate_of, points_lost, with_intervals
+from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.analysis.contrasts import VERDICT_WORDS, by_dimension
-from drop_dash.model.causes import EXPLANATIONS
+from drop_dash.model.causes import CAUSES
 from drop_dash.model.columns import Dimension
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.report.export import percent, points
-from drop_dash.stats.intervals import estimate
+from drop_dash.report.verdict import show_p
 
 
 def interval_text(bounds: tuple[float, float] | None, show: Callable[[float], str] = percent) -> str:
@@ -23,35 +23,35 @@ def interval_texts(table: pd.DataFrame, show: Callable[[float], str] = percent) 
     return [interval_text(bounds, show) for bounds in zip(table["low"], table["high"], strict=True)]
 
 
-def mean_texts(run: Run, frame: pd.DataFrame, metrics: Iterable[str]) -> list[str]:
+def mean_texts(run: ScoredRun, frame: pd.DataFrame, metrics: Iterable[str]) -> list[str]:
     """Such as "F1 84.9"."""
-    return [f"{run.benchmark.label(metric)} {percent(frame[metric].mean())}" for metric in metrics]
+    return [f"{run.rule.label(metric)} {percent(frame[metric].mean())}" for metric in metrics]
 
 
-def score_table(run: Run, frame: pd.DataFrame) -> pd.DataFrame:
+def score_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for name, score in run.scores_of(frame).items():
-        interval = estimate(frame[name], frame["cluster"]).interval if name in run.metrics else None
-        rows.append((run.benchmark.label(name), score, interval_text(interval) if interval else ""))
+        interval = estimate_of(run, frame, name).interval if name in run.metrics else None
+        rows.append((run.rule.label(name), score, interval_text(interval) if interval else ""))
     return pd.DataFrame(rows, columns=["Score", "%", "95% interval"])
 
 
-def grouped_scores(run: Run, frame: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
-    return with_intervals(frame, dimension.name, run.official_metrics, run.benchmark.headline)
+def grouped_scores(run: ScoredRun, frame: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
+    return with_intervals(run, frame, dimension.name)
 
 
-def group_table(run: Run, groups: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
-    benchmark = run.benchmark
-    table = groups.drop(columns=["low", "high"]).rename(columns=benchmark.label)
-    table[f"{benchmark.label(benchmark.headline)}, 95% interval"] = interval_texts(groups)
+def group_table(run: ScoredRun, groups: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
+    rule = run.rule
+    table = groups.drop(columns=["low", "high"]).rename(columns=rule.label)
+    table[f"{rule.label(rule.headline)}, 95% interval"] = interval_texts(groups)
     return with_groups(table, dimension.label)
 
 
-def cause_table(run: Run, frame: pd.DataFrame) -> pd.DataFrame:
-    benchmark = run.benchmark
-    causes = points_lost(frame, "cause", benchmark.headline, benchmark.exact)
-    table = causes.set_axis(["Failures", f"{benchmark.label(benchmark.headline)} points lost"], axis=1)
-    return with_groups(table.assign(Meaning=[EXPLANATIONS[cause] for cause in causes.index]), "Cause")
+def cause_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:
+    rule = run.rule
+    causes = points_lost(frame, "cause", rule.headline, rule.exact)
+    table = causes.set_axis(["Failures", f"{rule.label(rule.headline)} points lost"], axis=1)
+    return with_groups(table.assign(Meaning=[CAUSES[cause].meaning for cause in causes.index]), "Cause")
 
 
 def contrast_table(groups: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
@@ -64,12 +64,12 @@ def contrast_table(groups: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
     return with_groups(table, dimension.label)
 
 
-def contrast_tables(comparison: Comparison, most: int) -> list[pd.DataFrame]:
+def contrast_tables(comparison: PairedRuns, most: int) -> list[pd.DataFrame]:
     varied = [found for found in comparison.dimensions if comparison.runs[0].frame[found.name].nunique() > 1]
     return [contrast_table(by_dimension(comparison, comparison.frame, found.name), found) for found in varied[:most]]
 
 
-def paired_questions(comparison: Comparison, mask: np.ndarray) -> pd.DataFrame:
+def paired_questions(comparison: PairedRuns, mask: np.ndarray) -> pd.DataFrame:
     pairs = comparison.frame[mask]
     columns = {name: comparison.column(0, name, pairs) for name in ("id", "question", "gold")}
     for name in ("prediction", comparison.metric, "head", "cause"):

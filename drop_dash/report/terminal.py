@@ -1,25 +1,25 @@
 """Results as text for a terminal."""
 
-from drop_dash.analysis.breakdown import answered
-from drop_dash.analysis.comparison import CHANGES, Comparison
-from drop_dash.model.run import Run
+from drop_dash.analysis.comparison import CHANGES, PairedRuns
+from drop_dash.model.run import ScoredRun, answered
 from drop_dash.report import tables
 from drop_dash.report.export import as_text, one_line, percent
+from drop_dash.report.verdict import sentence_for
 
 _DIMENSIONS_SHOWN = 2
 
 
-def run_report(run: Run) -> str:
-    frame, benchmark = run.frame, run.benchmark
+def run_report(run: ScoredRun) -> str:
+    frame, rule = run.frame, run.rule
     predicted = answered(frame)
     counts = f"{len(frame):,} questions, {len(predicted):,} predicted"
     if passages := frame["passage_id"].nunique():
-        counts += f", {passages:,} {benchmark.passage_noun}s"
+        counts += f", {passages:,} {rule.passage_noun}s"
     blocks = [f"{one_line(run.name)}: {counts}", as_text(tables.score_table(run, frame))]
     if len(predicted) < len(frame):
         scores = tables.mean_texts(run, predicted, run.official_metrics)
         blocks.append(f"Over the predicted questions only (not the official score): {', '.join(scores)}")
-    panels = [panel.table for panel in benchmark.panels(frame) if panel.page == "overview"]
+    panels = [panel.table for panel in rule.summary.panels(frame) if panel.page == "overview"]
     varied = [found for found in run.listed_dimensions if frame[found.name].nunique() > 1]
     for dimension in [found for found in varied if found.name not in ("cause", "gold_type")][:_DIMENSIONS_SHOWN]:
         panels.append(tables.group_table(run, tables.grouped_scores(run, frame, dimension), dimension))
@@ -28,8 +28,8 @@ def run_report(run: Run) -> str:
     return "\n\n".join([*blocks, one_line(run.signature)])
 
 
-def comparison_report(comparison: Comparison) -> str:
-    frame, label = comparison.frame, comparison.runs[0].benchmark.label(comparison.metric)
+def comparison_report(comparison: PairedRuns) -> str:
+    frame, label = comparison.frame, comparison.runs[0].rule.label(comparison.metric)
     counts = frame["change"].value_counts()
     sides = [
         f"{side.upper()}: {label} {percent(frame[side].mean())}  {one_line(run.name)}"
@@ -38,7 +38,7 @@ def comparison_report(comparison: Comparison) -> str:
     moved = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES if counts[change] or "partial" not in change)
     return "\n\n".join(
         [
-            comparison.sentence,
+            sentence_for(comparison, comparison.test),
             "\n".join([*sides, f"{len(frame):,} paired questions: {moved}"]),
             *map(as_text, tables.contrast_tables(comparison, _DIMENSIONS_SHOWN)),
             one_line(comparison.signature),
@@ -46,7 +46,7 @@ def comparison_report(comparison: Comparison) -> str:
     )
 
 
-def remarks(run: Run, prefix: str = "") -> list[str]:
+def remarks(run: ScoredRun, prefix: str = "") -> list[str]:
     """For standard error: how the files were read, what is wrong with them, and what looks odd."""
     lines = [f"note: {prefix}{note}" for note in run.notes]
     for found in run.checks.values():

@@ -4,9 +4,10 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Role = Literal["gold", "predicted", "model", "operand", "unseen"]
+from drop_dash.model.views import Role, Segment
+
 Range = tuple[int, int]
 
 
@@ -14,11 +15,6 @@ class Mark(NamedTuple):
     role: Role
     start: int
     end: int
-
-
-class Segment(NamedTuple):
-    text: str
-    roles: tuple[Role, ...]
 
 
 def marks_of(role: Role, ranges: Iterable[Range]) -> list[Mark]:

@@ -6,14 +6,14 @@ import streamlit as st
 
 from drop_dash.analysis.filters import BEST_GOLD, TYPE_MATCHES, Filters
 from drop_dash.model.columns import Dimension
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.ui.elements import as_code
 from drop_dash.ui.links import DEFAULTS, clear_filters, keep_in_url, key_of
 
 _LEADING = 2
 
 
-def draw_filters(runs: Sequence[Run]) -> Filters:
+def draw_filters(runs: Sequence[ScoredRun]) -> Filters:
     first = runs[0]
     dimensions = {name: dimension for run in runs for name, dimension in run.dimensions.items()}
     leading = [name for name in dimensions if name not in ("outcome", "cause")][:_LEADING]
@@ -29,8 +29,8 @@ def draw_filters(runs: Sequence[Run]) -> Filters:
     values = {name: _pick(dimensions[name], runs) for name in prominent}
     type_match = BEST_GOLD
     low, high = 0, 100
-    if first.metrics and first.benchmark.headline != first.benchmark.exact:
-        label = f"{first.benchmark.label(first.benchmark.headline)} range"
+    if first.metrics and first.rule.headline != first.rule.exact:
+        label = f"{first.rule.label(first.rule.headline)} range"
         low, high = st.slider(label, 0, 100, (0, 100), key="score", bind="query-params")
     more, marked = st.expander("More filters", key="_more", on_change="rerun"), None
 
@@ -51,7 +51,7 @@ def draw_filters(runs: Sequence[Run]) -> Filters:
     return Filters(chosen, type_match, failures, (low / 100, high / 100), marked, search.strip(), articles)
 
 
-def _pick(dimension: Dimension, runs: Sequence[Run]) -> tuple[str, ...]:
+def _pick(dimension: Dimension, runs: Sequence[ScoredRun]) -> tuple[str, ...]:
     name = dimension.name
     options = [value for run in runs if name in run.dimensions for value in run.frame[name].cat.categories]
     if name == "answer_type":  # a type may belong to some gold without ever being the best one's

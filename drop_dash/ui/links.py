@@ -9,7 +9,7 @@ from streamlit.errors import StreamlitAPIException
 from drop_dash.analysis.filters import BEST_GOLD
 from drop_dash.model.columns import Dimension
 from drop_dash.model.views import Link
-from drop_dash.rules import BENCHMARKS
+from drop_dash.rules import RULES
 from drop_dash.ui.session import session
 
 # Widget keys, which are also the URL's parameters.
@@ -27,7 +27,7 @@ DEFAULTS: dict[str, Any] = {
 
 def key_of(dimension: Dimension) -> str:
     """A user's column may have any name, so those are kept apart."""
-    return f"column.{dimension.name}" if dimension.is_user_column else dimension.name
+    return dimension.name
 
 
 def _keys() -> dict[str, str]:
@@ -72,7 +72,7 @@ def keep_in_url(key: str, default: object) -> bool:
 
 def unmet_by_data(linked: Link) -> str:
     """Streamlit drops a URL value that its widget lacks, which would show other figures under the same link."""
-    declared = {dimension.name for benchmark in BENCHMARKS.values() for dimension in benchmark.dimensions}
+    declared = {dimension.name for rule in RULES.values() for dimension in rule.dimensions}
     watched = {*declared, *_keys().values(), "run", "sample", "marked", "prompt", "filter"}
     watched |= {"a", "b"} if len(session().runs) > 1 else set()
     unmet = []

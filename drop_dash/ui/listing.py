@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from drop_dash.model.causes import EXPLANATIONS
+from drop_dash.model.causes import CAUSES
 from drop_dash.model.problems import InputError
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.report.export import percent
 
 PAGE_ROWS = 100
@@ -25,7 +25,9 @@ class Order(NamedTuple):
 class Listing:
     """`rows[side]` are the listed questions' positions in each run; `every[side]` those that could be."""
 
-    def __init__(self, runs: Sequence[Run], every: Sequence[np.ndarray], mask: np.ndarray, metric: str | None) -> None:
+    def __init__(
+        self, runs: Sequence[ScoredRun], every: Sequence[np.ndarray], mask: np.ndarray, metric: str | None
+    ) -> None:
         self.token = secrets.token_urlsafe(24)
         self.runs, self.every, self.metric = runs, every, metric
         self.rows = [positions[mask] for positions in every]
@@ -35,8 +37,9 @@ class Listing:
         """Labels by key. With two runs, "b:" marks B's columns."""
         keys = {"": "File order"} | ({"difference": "B minus A"} if len(self.runs) > 1 else {})
         for side, run in enumerate(self.runs):
-            own = {metric: run.benchmark.label(metric) for metric in run.metrics}
-            own |= {name: name for name in ("prediction", "confidence", *run.user_columns) if name in run.frame}
+            own = {metric: run.rule.label(metric) for metric in run.metrics}
+            own |= {name: name for name in ("prediction", "confidence") if name in run.frame}
+            own |= {column.name: column.label for column in run.user_columns}
             own |= {
                 found.name: found.label
                 for found in run.listed_dimensions
@@ -135,8 +138,8 @@ class Listing:
         scores = [
             ("AB"[side] + ": " if len(self.runs) > 1 else "")
             + ", ".join(
-                f"{run.benchmark.label(name)} {percent(run.frame[name].to_numpy()[self.rows[side][members]].mean())}"
-                for name in dict.fromkeys([run.benchmark.exact, run.benchmark.headline])
+                f"{run.rule.label(name)} {percent(run.frame[name].to_numpy()[self.rows[side][members]].mean())}"
+                for name in dict.fromkeys([run.rule.exact, run.rule.headline])
             )
             for side, run in enumerate(self.runs)
             if run.metrics
@@ -160,12 +163,12 @@ def _short(value: Any) -> str:
     return "" if pd.isna(value) else f"{value:.6g}" if isinstance(value, float) else str(value)[:_SHORT]
 
 
-def _pane(run: Run, position: int) -> dict[str, Any]:
-    question, benchmark, row = run.questions[position], run.benchmark, run.frame.iloc[position]
+def _pane(run: ScoredRun, position: int) -> dict[str, Any]:
+    question, rule, row = run.questions[position], run.rule, run.frame.iloc[position]
     # Further metrics only where they say something new.
-    main = (benchmark.exact, benchmark.headline)
+    main = (rule.exact, rule.headline)
     telling = [name for name in run.metrics if name in main or all(row[name] != row[other] for other in main)]
-    scores = [(benchmark.label(name), percent(row[name], 0)) for name in telling]
+    scores = [(rule.label(name), percent(row[name], 0)) for name in telling]
     facts = [name for name in ("language", "subject", "category", "topic", "grade", "year") if name in run.dimensions]
     remarks = [
         f"{found.check.label}: {detail}"
@@ -173,15 +176,19 @@ def _pane(run: Run, position: int) -> dict[str, Any]:
         if found.kind != "missing_prediction" and (detail := found.rows.get(position))
     ]
     return {
-        "detail": benchmark.show(question, run.predictions[position], run.options),
+        "detail": rule.show(question, run.predictions[position], run.settings),
         "facts": [
             ("id", question.id),
-            *[(benchmark.passage_noun, passage.id) for passage in [question.passage] if passage],
-            *[(name, _short(row[name])) for name in [*facts, *run.user_columns[:6]] if not pd.isna(row[name])],
+            *[(rule.passage_noun, passage.id) for passage in [question.passage] if passage],
+            *[
+                (name, _short(row[name]))
+                for name in [*facts, *(column.name for column in run.user_columns[:6])]
+                if not pd.isna(row[name])
+            ],
         ],
         "scores": scores,
         "outcome": row.get("outcome"),
         "head": row.get("head") if row.get("outcome") != "missing" else None,
-        "cause": (row["cause"], EXPLANATIONS[row["cause"]]) if row.get("cause", "correct") != "correct" else None,
+        "cause": (row["cause"], CAUSES[row["cause"]].meaning) if row.get("cause", "correct") != "correct" else None,
         "remarks": remarks,
     }

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from drop_dash.analysis.comparison import CHANGES, Comparison, compare
+from drop_dash.analysis.comparison import CHANGES, PairedRuns
 from drop_dash.analysis.filters import Filters
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.ui import parts
 from drop_dash.ui.session import session
 
@@ -16,21 +16,21 @@ SIDE_BY_SIDE = "Side by side"
 HEAD_ARROW = " → "
 
 
-def comparison_of(a: Run, b: Run, metric: str | None = None) -> Comparison:
+def comparison_of(a: ScoredRun, b: ScoredRun, metric: str | None = None) -> PairedRuns:
     current = session()
     known = current.comparison
-    if known is None or known.runs != (a, b) or known.metric != (metric or a.benchmark.headline):
+    if known is None or known.runs != (a, b) or known.metric != (metric or a.rule.headline):
         with st.spinner("Pairing the runs"):
-            known = current.comparison = compare(a, b, metric)
+            known = current.comparison = PairedRuns(a, b, metric)
     return known
 
 
-def question_filters(comparison: Comparison, filters: Filters) -> Filters:
+def question_filters(comparison: PairedRuns, filters: Filters) -> Filters:
     """A test on questions picked by their outcome would find what it was given, so tests follow only these."""
     return filters.only([dimension.name for dimension in comparison.dimensions])
 
 
-def paired_mask(comparison: Comparison, filters: Filters, side: str = "A") -> np.ndarray:
+def paired_mask(comparison: PairedRuns, filters: Filters, side: str = "A") -> np.ndarray:
     masks = [
         parts.filtered(run, filters)[comparison.frame[f"row_{name.lower()}"].to_numpy()]
         for name, run in zip("AB", comparison.runs, strict=True)
@@ -39,11 +39,11 @@ def paired_mask(comparison: Comparison, filters: Filters, side: str = "A") -> np
     return np.asarray(np.logical_or.reduce(masks))
 
 
-def has_heads(comparison: Comparison) -> bool:
+def has_heads(comparison: PairedRuns) -> bool:
     return all("head" in run.dimensions for run in comparison.runs)
 
 
-def answer_filters(comparison: Comparison) -> tuple[np.ndarray, list[str], list[str]]:
+def answer_filters(comparison: PairedRuns) -> tuple[np.ndarray, list[str], list[str]]:
     """Draws Compare's own filters. Gives what all but `change` let through, those in words, and `change`."""
     current = session()
     side = current.page_controls.segmented_control(

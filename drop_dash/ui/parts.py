@@ -11,9 +11,10 @@ from drop_dash.analysis.breakdown import cross
 from drop_dash.analysis.filters import Filters, mask_of
 from drop_dash.model.columns import ANSWER_TYPE, GOLD_TYPE, Dimension
 from drop_dash.model.problems import Problem
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.model.views import Finding, Matrix, Panel
 from drop_dash.report import charts, export, tables
+from drop_dash.report.results import question_table
 from drop_dash.ui import elements, links
 from drop_dash.ui.chart_view import draw
 from drop_dash.ui.session import progress_bar, session
@@ -21,14 +22,14 @@ from drop_dash.ui.session import progress_bar, session
 _MOST_CELLS_A_SIDE = 26
 
 
-def filtered(run: Run, filters: Filters) -> np.ndarray:
+def filtered(run: ScoredRun, filters: Filters) -> np.ndarray:
     if not (filters.search and filters.search_articles):
         return mask_of(run, filters)
     with progress_bar() as progress:
         return mask_of(run, filters, lambda share: progress("articles", share))
 
 
-def rows_of(run: Run, mask: np.ndarray) -> pd.DataFrame:
+def rows_of(run: ScoredRun, mask: np.ndarray) -> pd.DataFrame:
     """Without the long texts, which no figure needs and which would be copied."""
     return (
         run.frame
@@ -64,7 +65,7 @@ def download_questions(mask: np.ndarray) -> None:
     current = session()  # not the run itself, which the button would keep alive after it is closed
 
     def content() -> str:
-        return elements.BOM + export.questions_csv(current.run.question_table(current.run.frame[mask]))
+        return elements.BOM + export.questions_csv(question_table(current.run, current.run.frame[mask]))
 
     elements.download("Questions as CSV", content, "questions", "csv")
 
@@ -116,7 +117,7 @@ def problem_cases(problem: Problem, key: str, signature: str) -> None:
     elements.table(cases, f"{key} cases", signature)
 
 
-def checks_of(run: Run) -> list[tuple[Problem, str, str]]:
+def checks_of(run: ScoredRun) -> list[tuple[Problem, str, str]]:
     """Each with its label and icon, the problems first."""
     return [
         (
@@ -128,7 +129,7 @@ def checks_of(run: Run) -> list[tuple[Problem, str, str]]:
     ]
 
 
-def problem_buttons(run: Run, is_filtered: bool) -> None:
+def problem_buttons(run: ScoredRun, is_filtered: bool) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         for found, label, icon in checks_of(run):
             box = st.popover(label, icon=icon, key=f"_problem {found.kind}", on_change="rerun", size="small")
@@ -149,13 +150,13 @@ def panel_card(panel: Panel, signature: str) -> None:
         chart_or_table(panel.title, lambda: draw(figure(panel.table), panel.title), lambda: panel.table, signature)
 
 
-def matrix_card(run: Run, frame: pd.DataFrame, matrix: Matrix, signature: str) -> None:
+def matrix_card(run: ScoredRun, frame: pd.DataFrame, matrix: Matrix, signature: str) -> None:
     if matrix.rows not in run.dimensions or matrix.columns not in run.dimensions:
         return
-    metric = run.benchmark.headline
+    metric = run.rule.headline
     counts, means = cross(frame[matrix.rows], frame[matrix.columns], frame[metric])
     titles = run.dimensions[matrix.rows].label, run.dimensions[matrix.columns].label
-    label = run.benchmark.label(metric)
+    label = run.rule.label(metric)
     with card():
         shown = label if matrix.shows == "score" else "Questions"
         elements.heading(matrix.title, f"{shown} in each cell. Rows: {titles[0]}. Columns: {titles[1]}.")

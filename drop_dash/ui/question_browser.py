@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import streamlit as st
 
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.ui.listing import PAGE_ROWS, Listing
 from drop_dash.ui.server import LISTINGS
 from drop_dash.ui.session import session
 
 # Tells the browser when the questions it has cached are of another run.
-_RUN_TOKENS: WeakKeyDictionary[Run, str] = WeakKeyDictionary()
+_RUN_TOKENS: WeakKeyDictionary[ScoredRun, str] = WeakKeyDictionary()
 _FOLDER = Path(__file__).parent / "browser"
 # There is no build step: the files are joined into one module, in this order.
 _SCRIPTS = ("dom.js", "passage.js", "detail.js", "list.js", "browser.js")
@@ -44,7 +44,7 @@ def question_browser(every: list[np.ndarray], mask: np.ndarray, metric: str | No
     if listing is None or not is_same:
         listing = current.listing = Listing(current.runs, every, mask, metric)
         LISTINGS[listing.token] = listing
-    benchmark = current.run.benchmark
+    rule = current.run.rule
     data = {
         "token": listing.token,
         "runs": [_RUN_TOKENS.setdefault(run, secrets.token_hex(8)) for run in current.runs],
@@ -52,8 +52,8 @@ def question_browser(every: list[np.ndarray], mask: np.ndarray, metric: str | No
         "visit": current.visit,
         "pageRows": PAGE_ROWS,
         "sortKeys": list(listing.sort_keys().items()),
-        "groupNoun": benchmark.passage_noun if current.run.frame["passage_id"].notna().any() else None,
-        "metric": benchmark.label(metric) if metric else None,
+        "groupNoun": rule.passage_noun if current.run.frame["passage_id"].notna().any() else None,
+        "metric": rule.label(metric) if metric else None,
         "roomAbove": room_above,
     }
     _component()(data=data, key=f"_browser_{len(current.runs)}")

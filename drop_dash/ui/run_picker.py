@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.ui.links import clear_filters, keep_in_url
 from drop_dash.ui.session import COMMAND_LINE, Session, progress_bar, session
 from drop_dash.ui.workspace import SAMPLES, OpenRun, Progress, labelled, sample_runs
@@ -62,17 +62,19 @@ def rivals() -> list[str]:
     return [label for label in alike if label != current.labels[0]]
 
 
-def read_as_shown(label: str) -> Run:
+def read_as_shown(label: str) -> ScoredRun:
     """An open run under the sidebar's switches. Any change reads its files again, so only real ones are made."""
     found, switches = session().open_runs[label], session().switches
     run = found.run
     changes = {
-        name: switches[name] for name, (taken, offered) in run.choices.items() if taken != switches.get(name) in offered
+        name: switches[name]
+        for name, (taken, offered) in run.available_settings.items()
+        if taken != switches.get(name) in offered
     }
-    if run.benchmark.can_infer_offsets and "infer_offsets" in switches:
+    if run.rule.can_infer_offsets and "infer_offsets" in switches:
         changes["infer_offsets"] = switches["infer_offsets"]
     with progress_bar() as progress:
-        return found.read_with(replace(run.options, **changes), progress)
+        return found.read_with(replace(run.settings, **changes), progress)
 
 
 def _pick_label(title: str, labels: list[str], default: int, key: str) -> str:
@@ -92,15 +94,15 @@ def _swap() -> None:
 def _switches(picked: list[OpenRun]) -> dict[str, Any]:
     runs = [found.run for found in picked]
     switches: dict[str, Any] = {}
-    for name in dict.fromkeys(name for run in runs for name in run.choices):
-        (taken, offered), *others = [run.choices[name] for run in runs if name in run.choices]
+    for name in dict.fromkeys(name for run in runs for name in run.available_settings):
+        (taken, offered), *others = [run.available_settings[name] for run in runs if name in run.available_settings]
         shared = [value for value in offered if all(value in theirs for _, theirs in others)] or offered
         default = shared.index(taken) if taken in shared else 0
         switches[name] = st.selectbox(name.capitalize(), shared, default, key=name, bind="query-params")
-    if any(run.benchmark.can_infer_offsets and run.metrics for run in runs):
+    if any(run.rule.can_infer_offsets and run.metrics for run in runs):
         switches["infer_offsets"] = st.toggle(
             "Infer offsets",
-            runs[0].options.infer_offsets,
+            runs[0].settings.infer_offsets,
             key="infer_offsets",
             bind="query-params",
             help="Ignore the given byte indices and take each answer's first occurrence, as WANA's notebook does.",

@@ -51,9 +51,3 @@ ROUTES = [
 async def lifespan(app: object) -> AsyncIterator[None]:
     yield
     scratch.remove_all()
-
-
-def serve(arguments: list[str]) -> None:
-    from streamlit.web.cli import main
-
-    main(arguments, prog_name="streamlit")

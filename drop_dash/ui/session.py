@@ -11,12 +11,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from drop_dash.analysis.comparison import Comparison
+from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.analysis.filters import Filters
 from drop_dash.api.arguments import dashboard_parser, settings_from
 from drop_dash.files.sources import source_at
 from drop_dash.model.problems import InputError
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.ui.listing import Listing
 from drop_dash.ui.workspace import SHARED, OpenRun, Progress, RunStore
 
@@ -28,12 +28,12 @@ class Session:
     is_sample: bool = False
     open_runs: dict[str, OpenRun] = field(default_factory=dict)
     # The run in view, or A and B on Compare, with their labels.
-    runs: list[Run] = field(default_factory=list)
+    runs: list[ScoredRun] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     picked: dict[str, str] = field(default_factory=dict)  # the last choice in selectors that only some pages have
     switches: dict[str, Any] = field(default_factory=dict)  # prompt, filter, infer_offsets
     filters: Filters = field(default_factory=Filters)
-    comparison: Comparison | None = None
+    comparison: PairedRuns | None = None
     listing: Listing | None = None
     # Set by a callback, where Streamlit cannot yet switch pages.
     next_page: str | None = None
@@ -45,7 +45,7 @@ class Session:
     visit: int = 0
 
     @property
-    def run(self) -> Run:
+    def run(self) -> ScoredRun:
         return self.runs[0]
 
     @property

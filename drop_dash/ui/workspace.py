@@ -1,23 +1,15 @@
 """The open runs. Those opened by path are shared by every tab; an upload belongs to its visitor alone."""
 
-import ctypes
-import gc
-import importlib
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import orjson
-import pyarrow as pa
-
 from drop_dash.files.sources import Source, files_in, source_at
-from drop_dash.model import load_cache as caches
-from drop_dash.model.problems import InputError, SeveralRuns
-from drop_dash.model.run import Run
+from drop_dash.model.problems import InputError
+from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
-from drop_dash.pipeline.load import load_sources
+from drop_dash.pipeline.load import load_runs
 
 Progress = Callable[[str, float], None]
 
@@ -26,22 +18,22 @@ Progress = Callable[[str, float], None]
 class OpenRun:
     source: Source
     gold: Source | None
-    run: Run
+    run: ScoredRun
     stamp: object
-    _other: Run | None = None
+    _other: ScoredRun | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
     def has_changed(self) -> bool:
         return _stamp(self.source, self.gold) != self.stamp
 
-    def read_with(self, options: Settings, progress: Progress) -> Run:
+    def read_with(self, options: Settings, progress: Progress) -> ScoredRun:
         """The run under another prompt, filter or way with offsets. Only the latest such is kept."""
-        if options == self.run.options:
+        if options == self.run.settings:
             return self.run
         with self._lock:
-            if self._other is None or self._other.options != options:
-                self._other = _load(self.source, self.gold, options, progress)
+            if self._other is None or self._other.settings != options:
+                self._other = _again(self, options, progress)
             return self._other
 
 
@@ -54,26 +46,17 @@ class RunStore:
         """A path that holds several runs opens as several. One that is already open is not read again."""
         with self.lock:
             for known in self.runs:
-                if (known.source.path, known.gold, known.run.options) == (source.path, gold, options):
+                if (known.source.path, known.gold, known.run.settings) == (source.path, gold, options):
                     return [self.reload(known, progress) if known.has_changed else known]
             stamp = _stamp(source, gold)
-            try:
-                run = _load(source, gold, options, progress)
-            except SeveralRuns as several:
-                if not all(
-                    path != source.path and path.is_relative_to(source.path) and path.exists() for path in several.paths
-                ):
-                    raise
-                return [
-                    found for path in several.paths for found in self.open(source_at(path), gold, options, progress)
-                ]
-            self.runs = [*self.runs, opened := OpenRun(source, gold, run, stamp)]
-            return [opened]
+            opened = [OpenRun(source, gold, run, stamp) for run in _load(source, gold, options, progress)]
+            self.runs = [*self.runs, *opened]
+            return opened
 
     def reload(self, old: OpenRun, progress: Progress) -> OpenRun:
         with self.lock:
             stamp = _stamp(old.source, old.gold)
-            new = replace(old, run=_load(old.source, old.gold, old.run.options, progress), stamp=stamp, _other=None)
+            new = replace(old, run=_again(old, old.run.settings, progress), stamp=stamp, _other=None)
             self.runs = [new if known is old else known for known in self.runs]
             return new
 
@@ -81,16 +64,14 @@ class RunStore:
         self.runs = [known for known in self.runs if known is not closed]
 
 
-def _load(source: Source, gold: Source | None, options: Settings, progress: Progress) -> Run:
+def _load(source: Source, gold: Source | None, options: Settings, progress: Progress) -> list[ScoredRun]:
     progress(source.name, 0.0)
-    # Imported amid a load, its objects would lie among the run's and keep that memory from being returned.
-    importlib.import_module("scipy.optimize")
-    gc.unfreeze()  # what has become garbage since the last load, such as a departed visitor's upload
-    gc.collect()
-    run = load_sources(source, gold, options, lambda share: progress(source.name, share))
-    # A run is millions of long-lived objects, and walking them in each collection would stall the page.
-    gc.freeze()
-    return run
+    return load_runs(source, gold, options, lambda share: progress(source.name, share))
+
+
+def _again(old: OpenRun, options: Settings, progress: Progress) -> ScoredRun:
+    runs = _load(old.source, old.gold, options, progress)
+    return next((run for run in runs if run.origin == old.run.origin), runs[0])
 
 
 def _stamp(*sources: Source | None) -> object:
@@ -115,19 +96,6 @@ def labelled(runs: Sequence[OpenRun]) -> dict[str, OpenRun]:
             label = f"{name} #{(number := number + 1)}"
         by_label[label] = found
     return by_label
-
-
-def release_memory() -> None:
-    caches.forget_all()
-    # orjson caches a few thousand recent keys, such as passage ids, and each pins a megabyte of Python's heap.
-    for start in range(0, 30_000, 100):
-        orjson.loads(orjson.dumps(dict.fromkeys(map(str, range(start, start + 100)))))
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
-    pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)  # glibc otherwise keeps freed memory for itself
 
 
 # By title: the gold file, if there is one, and the runs.

@@ -59,19 +59,21 @@ def test_what_cannot_be_compared_is_refused_in_words(baseline, write):
 
 def test_slices_are_of_the_questions_and_corrected_for_their_number(baseline, improved):
     comparison = drop_dash.compare(baseline, improved)
-    names = {dimension.name for dimension in comparison.dimensions}
+    names = {dimension.name for dimension in comparison.paired.dimensions}
     assert "gold_type" in names and not {"head", "answer_type", "cause", "loss_range"} & names
-    groups = by_dimension(comparison, comparison.frame, "gold_type")
-    alone = comparison.test_of(comparison.frame[comparison.column(0, "gold_type", comparison.frame) == "number"])
+    groups = by_dimension(comparison.paired, comparison.frame, "gold_type")
+    alone = comparison.paired.test_of(
+        comparison.frame[comparison.paired.column(0, "gold_type", comparison.frame) == "number"]
+    )
     assert groups.loc["number", "p_value"] == pytest.approx(alone.p_value * len(groups))
     assert groups.loc["number", "low"] < alone.interval[0]
 
 
 def test_cured_and_added_causes_add_up_to_fixed_and_broken(baseline, improved):
     comparison = drop_dash.compare(baseline, improved)
-    assert cause_changes(comparison, comparison.frame)[["cured", "added"]].sum().tolist() == [29, 8]
+    assert cause_changes(comparison.paired, comparison.frame)[["cured", "added"]].sum().tolist() == [29, 8]
 
 
 def test_a_ranking_shows_which_gaps_are_real(baseline, improved):
-    ranks = ranking([baseline, improved, baseline], "f1", np.ones(140, dtype=bool))
+    ranks = ranking([baseline.scored, improved.scored, baseline.scored], "f1", np.ones(140, dtype=bool))
     assert ranks["beats"].to_dict() == {1: [0, 2], 0: [], 2: []}

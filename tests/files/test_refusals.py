@@ -56,7 +56,7 @@ def test_a_line_past_the_limit_is_refused(write, monkeypatch, content):
 
 def test_too_many_spans_cost_only_their_row(write):
     run = drop_dash.load(write("run.jsonl", [*ROWS, {**ROWS[0], "id": "e", "prediction": ["x"] * 101}]))
-    assert "limit is 100" in run.checks["malformed_prediction"].message
+    assert "limit is 100" in run.scored.checks["malformed_prediction"].message
 
 
 @pytest.fixture
@@ -95,8 +95,8 @@ def test_drops_zip_is_scored_on_the_split_that_was_predicted(write):
 
 def test_two_runs_in_one_folder_are_not_pooled(write):
     write("runs/a.csv", CSV)
-    with pytest.raises(drop_dash.InputError, match="separate runs"):
-        drop_dash.load(write("runs/b.csv", CSV).parent)
+    result = drop_dash.load(write("runs/b.csv", CSV).parent).to_dict()
+    assert (result["questions"], result["repeats"]) == (4, 2)
 
 
 EXPLORER = [
@@ -161,7 +161,7 @@ def use(path, gold=None):
         assert path.name in str(error) or gold.name in str(error)
         return None
     assert all(0 <= score <= 1 for score in run.to_dict()["scores"].values())
-    for row, question in enumerate(run.questions):
+    for row, question in enumerate(run.scored.questions):
         assert "".join(segment.text for segment in shown(run, row).question) == question.text
     return run
 

@@ -24,7 +24,7 @@ def test_every_row_is_accounted_for(write, gold):
         "malformed_row": 2,
         "missing_prediction": 2,
     }
-    assert [place.number for place, _ in run.checks["malformed_row"].cases] == [6, 7]
+    assert [place.number for place, _ in run.scored.checks["malformed_row"].cases] == [6, 7]
     result = run.to_dict()
     assert (result["predicted"], result["scores"]["em"], result["scores_on_predicted"]["em"]) == (2, 0.5, 1)
     assert run.frame["outcome"].tolist() == ["right", "right", "missing", "missing"]
@@ -60,7 +60,7 @@ def test_gold_alone_has_no_scores(gold):
 
 def test_stored_scores_may_run_to_100(write, gold):
     run = drop_dash.load(write("run.jsonl", [line("q1", "1", f1=100), line("q2", "1", f1=100)]), gold=gold)
-    assert list(run.checks["stored_score_differs"].rows) == [1]
+    assert list(run.scored.checks["stored_score_differs"].rows) == [1]
 
 
 def test_a_wording_that_two_questions_share_is_not_guessed_at(write):

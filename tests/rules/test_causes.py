@@ -4,7 +4,7 @@ import pytest
 
 import drop_dash
 from drop_dash.analysis.breakdown import points_lost
-from drop_dash.model.causes import EXPLANATIONS
+from drop_dash.model.causes import CAUSES
 from tests.builders import ROOT, SAMPLES, drop_answer
 
 PASSAGE = "Old Ann Lee met Bob Ray and Éva. They ran 38 and 24 yards, 12.25 on average, to reach Zed."
@@ -40,7 +40,7 @@ CASES = [
     ("wrong_number", row("1", "12.25")),
     ("wrong_number", row("57.0%", "57.1")),
     ("refused", row("The passage does not mention Zed.", ["Zed"])),
-    ("wrong_sentence", row("The answer is Bob Ray.", ["Ann Lee"])),
+    ("wrong_sentence", row("The winner was Bob Ray.", ["Ann Lee"])),
     ("missing_span", row("Zed", ["Zed", "Zed"])),
     ("wrong_span", row("average", ["averse"])),
     ("spans_joined", row("Ann Lee and Bob Ray", ["Ann Lee", "Bob Ray"])),
@@ -72,23 +72,23 @@ def test_cause(write, cause, case):
 @pytest.mark.parametrize("run", ["wana/baseline.jsonl", "klokan/baseline", None])
 def test_the_points_lost_add_up_to_the_distance_from_100(baseline, run):
     run = drop_dash.load(SAMPLES / run) if run else baseline
-    lost = points_lost(run.frame, "cause", run.benchmark.headline, run.benchmark.exact)["lost"]
-    assert lost.sum() == pytest.approx(1 - run.scores[run.benchmark.headline])
+    lost = points_lost(run.frame, "cause", run.scored.rule.headline, run.scored.rule.exact)["lost"]
+    assert lost.sum() == pytest.approx(1 - run.scores[run.scored.rule.headline])
 
 
 def test_the_docs_list_every_cause():
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/causes.md").read_text(encoding="utf-8")))
-    assert set(EXPLANATIONS) <= documented
+    assert set(CAUSES) <= documented
 
 
 def test_suspect_full_marks_are_listed_and_keep_their_official_score(write):
     run = drop_dash.load(
         write("run.jsonl", [row("-5", "5"), row("", ["A"]), row("0,5", "5"), row("<5", "5"), row("5.0", "5")])
     )
-    assert (run.scores["em"], list(run.checks["suspect_full_marks"].rows), run.problems) == (1, [0, 1, 2, 3], [])
+    assert (run.scores["em"], list(run.scored.checks["suspect_full_marks"].rows), run.problems) == (1, [0, 1, 2, 3], [])
 
 
 def test_a_run_without_any_decimal_point_is_called_damaged(write):
     run = drop_dash.load(write("run.jsonl", [row(f"{at}", f"{at}.5", f"q{at}") for at in range(6)]))
-    assert "No answer has a decimal point" in run.warnings[0].sentence
+    assert "No answer has a decimal point" in run.scored.warnings[0].sentence
     assert run.scores["lenient_f1"] == 0

@@ -60,7 +60,7 @@ def test_prompt_variants_are_never_more_questions(folder):
         1,
         0.5,
     ]
-    assert run.checks["prompt_flip"].count == 3 and "--prompt 0" in run.signature
+    assert run.scored.checks["prompt_flip"].count == 3 and "--prompt 0" in run.signature
     assert drop_dash.load(folder, prompt=1).scores["acc"] == 0.5
 
 
@@ -112,13 +112,15 @@ def test_a_generative_drop_log_is_scored_by_the_drop_rule(write):
 
 
 def test_no_valid_letter_is_counted_apart_from_a_wrong_one(write):
-    rows = "".join(f"q{at},1,2,B,{answer},because\n" for at, answer in enumerate([" b", "A", "NA", "(B)"]))
+    rows = "".join(
+        f"q{at},1,2,B,{answer},The answer is {answer}\n" for at, answer in enumerate([" b", "A", "NA", "(B)"])
+    )
     run = drop_dash.load(
         write("run.csv", "question,answers.A,answers.B,correct_answer,prediction,model_output\n" + rows)
     )
-    assert run.frame["cause"].tolist() == ["correct", "wrong_choice", "no_choice", "formatting"]
+    assert run.frame["cause"].tolist() == ["correct", "wrong_choice", "no_answer_stated", "formatting"]
     assert (run.scores["no_choice"], run.scores["lenient_acc"]) == (0.5, 0.5)
-    assert shown(run).folded == [("Full output", "because")] and "auroc" not in run.scores
+    assert run.scored.output_at(1) == "The answer is A" and "auroc" not in run.scores
 
 
 def test_umimetos_rows_are_gold_for_a_log_and_chance_is_per_question(write):
@@ -130,8 +132,10 @@ def test_umimetos_rows_are_gold_for_a_log_and_chance_is_per_question(write):
 
 
 def test_a_model_that_mostly_answers_one_letter_is_called_out():
-    assert drop_dash.load(SAMPLES / "klokan/baseline").warnings[0].sentence.startswith("The model mostly answers A")
-    assert drop_dash.load(SAMPLES / "klokan/improved").warnings == []
+    assert (
+        drop_dash.load(SAMPLES / "klokan/baseline").scored.warnings[0].sentence.startswith("The model mostly answers A")
+    )
+    assert drop_dash.load(SAMPLES / "klokan/improved").scored.warnings == []
 
 
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy(write):
@@ -143,7 +147,7 @@ def test_each_prompt_is_scored_by_its_own_key(write):
     write(f"out/samples_t_0_{STAMP}.jsonl", [harness_row(0, [-1, -2], "0", ["yes", "no"])])
     path = write(f"out/samples_t_1_{STAMP}.jsonl", [harness_row(0, [-2, -1], "1", ["no", "yes"], acc=0)])
     run = drop_dash.load(path.parent)
-    assert (run.scores["acc_prompt_mean"], list(run.checks)) == (1, ["prompt_verdict_differs"])
+    assert (run.scores["acc_prompt_mean"], list(run.scored.checks)) == (1, ["prompt_verdict_differs"])
 
 
 def test_a_missing_log_never_mixes_prompts(folder):
@@ -155,7 +159,9 @@ def test_a_missing_log_never_mixes_prompts(folder):
 def test_a_short_log_scores_0_where_it_ends(folder, write):
     write(f"out/samples_umimeto_czech_1_{STAMP}.jsonl", [harness_row(0, [-1, -2], "0")])
     run = drop_dash.load(folder)
-    assert run.scores["acc_prompt_mean"] == pytest.approx(run.benchmark.panels(run.frame)[0].table["Mean"].iloc[-1])
+    assert run.scores["acc_prompt_mean"] == pytest.approx(
+        run.scored.rule.summary.panels(run.frame)[0].table["Mean"].iloc[-1]
+    )
     assert (run.scores["acc_prompt_mean"], problems(run)) == (pytest.approx(7 / 12), {"uneven_prompts": 2})
     with pytest.raises(drop_dash.InputError, match="1 of the 3 questions"):
         drop_dash.load(folder, prompt=1)

@@ -47,7 +47,7 @@ def test_a_score_that_rests_on_given_indices_comes_with_the_notebooks(write):
     given, inferred = (drop_dash.load(write("run.jsonl", rows), infer_offsets=infer) for infer in (False, True))
     (warning,) = drop_dash.compare(inferred, given).to_dict()["warnings"]
     assert warning.startswith("Run B: The whole run's F1 is 100.0 by its byte indices, but 50.0 with offsets inferred")
-    assert inferred.scores["f1"] == 0.5 and given.checks["scored_by_indices"].count == 1 and not given.problems
+    assert inferred.scores["f1"] == 0.5 and given.scored.checks["scored_by_indices"].count == 1 and not given.problems
 
 
 @pytest.mark.parametrize(("answer", "gold"), [("Demir", "Demir"), ("Demir!", "Demir"), ("Kaya", "YES")])
@@ -59,7 +59,7 @@ def test_the_listed_gold_is_the_one_that_fits_best(write, answer, gold):
 @pytest.mark.parametrize(("indices", "fault"), [({START: 3, END: 8}, "inside a character"), ({START: 25}, "only one")])
 def test_bad_indices_are_reported_and_the_range_inferred(write, indices, fault):
     run = drop_dash.load(write("run.jsonl", [wana_row(ARTICLE, ["Demir"], "Demir", **indices)]))
-    assert run.scores["f1"] == 1 and fault in run.checks["prediction_offsets"].message
+    assert run.scores["f1"] == 1 and fault in run.scored.checks["prediction_offsets"].message
 
 
 def test_bytes_become_characters_and_dropped_annotations_show(write):
@@ -96,13 +96,13 @@ def test_a_changed_file_never_shows_another_article(write, change):
 
 def test_articles_are_searched_only_on_request(write):
     run = drop_dash.load(write("run.jsonl", [wana_row(text, [None], "x") for text in ("İSTANBUL", "Ankara")]))
-    assert not mask_of(run, Filters(search="istanbul")).any()
-    assert mask_of(run, Filters(search="istanbul", search_articles=True)).tolist() == [True, False]
+    assert not mask_of(run.scored, Filters(search="istanbul")).any()
+    assert mask_of(run.scored, Filters(search="istanbul", search_articles=True)).tolist() == [True, False]
 
 
 def test_the_papers_table_has_every_variety_and_the_macro_average():
     run = drop_dash.load(SAMPLES / "wana/baseline.jsonl")
-    table = run.benchmark.panels(run.frame)[0].table.set_index("Variety")
+    table = run.scored.rule.summary.panels(run.frame)[0].table.set_index("Variety")
     assert len(table) == 12 and table.loc["Macro average", "F1"] == pytest.approx(run.scores["macro_f1"])
 
 

@@ -110,12 +110,18 @@ def test_no_slice_is_defined_by_the_outcome(write):
         for at in range(120)
     ]
     run = drop_dash.load(write("run.jsonl", rows))
-    assert "fold" in sliceable(run) and not {"head", "ok", "loss_range", "cause", "outcome"} & set(sliceable(run))
-    assert weak_slices(run, run.frame).slices == []
+    assert "column.fold" in sliceable(run.scored) and not {
+        "head",
+        "column.ok",
+        "column.loss_range",
+        "cause",
+        "outcome",
+    } & set(sliceable(run.scored))
+    assert weak_slices(run.scored, run.frame).slices == []
 
 
 def test_missing_predictions_make_no_slice(write):
     gold = write("gold.jsonl", [{"id": at, "gold": "x"} for at in range(100)])
     rows = [{"id": at, "prediction": "x", "shard": "one", "max_passage_length": -1} for at in range(70)]
     run = drop_dash.load(write("run.jsonl", rows), gold=gold)
-    assert weak_slices(run, run.frame).slices == []
+    assert weak_slices(run.scored, run.frame).slices == []

@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest
 import drop_dash
 from drop_dash.analysis.contrasts import by_dimension
 from drop_dash.report.export import points
-from drop_dash.rules import BENCHMARKS
+from drop_dash.rules import RULES
 from drop_dash.ui import workspace
 from drop_dash.ui.listing import Listing, Order
 from drop_dash.ui.session import COMMAND_LINE
@@ -133,9 +133,9 @@ def test_a_closed_run_is_freed_although_another_tab_showed_it(start, monkeypatch
 
 
 def test_the_list_sorts_by_any_column_and_groups_by_passage(baseline):
-    listing = Listing([baseline], [np.arange(140)], np.ones(140, dtype=bool), "f1")
+    listing = Listing([baseline.scored], [np.arange(140)], np.ones(140, dtype=bool), "f1")
     worst = baseline.frame["key"][baseline.frame["loss"].idxmax()]
-    assert listing.page(Order("loss", descending=True), 0, None)["rows"][0]["key"] == worst
+    assert listing.page(Order("column.loss", descending=True), 0, None)["rows"][0]["key"] == worst
     grouped = listing.page(Order(grouped=True), 0, None)
     first = baseline.frame[:10]
     summary = f"10 questions · EM {100 * first['em'].mean():.1f}, F1 {100 * first['f1'].mean():.1f}"
@@ -148,7 +148,7 @@ def test_a_link_to_what_is_not_there_says_so(start):
 
 def test_the_verdict_on_one_group_is_as_corrected_as_its_row_in_where(start, baseline, improved):
     comparison = drop_dash.compare(baseline, improved)
-    row = by_dimension(comparison, comparison.frame, "gold_type").loc["number"]
+    row = by_dimension(comparison.paired, comparison.frame, "gold_type").loc["number"]
     assert f"interval {points(row['low'])} to {points(row['high'])}" in text_of(
         start(page="compare", gold_type="number")
     )
@@ -182,7 +182,7 @@ def test_too_few_questions_are_not_passed_off_as_a_search(start, write):
 def test_a_group_with_equal_scores_gets_no_interval():
     run = drop_dash.load(SAMPLES / "wana/baseline.jsonl")
     comparison = drop_dash.compare(run, run)
-    groups = by_dimension(comparison, comparison.frame, "language")
+    groups = by_dimension(comparison.paired, comparison.frame, "language")
     assert set(groups["verdict"]) == {"identical"} and groups[["low", "high"]].isna().all(axis=None)
 
 
@@ -191,7 +191,8 @@ def test_the_benchmark_that_the_docs_add_works_on_every_page(start, write, monke
     exec(
         re.search(r"```python\n(.*?)```", (ROOT / "docs/development.md").read_text(encoding="utf-8"), re.S)[1], example
     )
-    monkeypatch.setitem(BENCHMARKS, "anagram", example["ANAGRAM"])
+    monkeypatch.setitem(RULES, "anagram", example["ANAGRAM"])
+    monkeypatch.setattr("drop_dash.pipeline.read.READERS", [example["ANAGRAM_ROWS"]])
     words = [{"letters": "stop", "anagram": "pots"}, {"letters": "tea", "anagram": "eat"}]
     app = start(*(write(f"{guess}.jsonl", [word | {"guess": guess} for word in words]) for guess in ("spot", "ate")))
     assert "Accuracy 50.0" in text_of(app) and "Word length" in text_of(app)

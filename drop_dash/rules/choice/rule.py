@@ -2,17 +2,16 @@
 
 import math
 
-from drop_dash.formats.umimeto import UMIMETO_ROWS
-from drop_dash.model.columns import LANGUAGE, Bins, Dimension
+from drop_dash.model.columns import LANGUAGE, TASK, Bins, Column, Dimension
 from drop_dash.model.options import OPTION_LETTERS, letter_index
-from drop_dash.model.problems import Check, Report, quoted
+from drop_dash.model.problems import SUSPECT, Check, Report, quoted
 from drop_dash.model.records import Prediction, Question
-from drop_dash.model.rule import Benchmark, Columns
+from drop_dash.model.rule import Cells, Diagnosis, Metric, Rule, Score, Scoring
 from drop_dash.model.settings import Settings
-from drop_dash.model.views import Detail, Matrix, ShownOption, Working
+from drop_dash.model.views import Detail, ShownOption, Working
 from drop_dash.rules.choice import summary as choice_summary
-from drop_dash.rules.choice.score import LENGTHS, choose, probabilities
-from drop_dash.rules.text_answers.lenient import SUSPECT, chosen_option
+from drop_dash.rules.choice.score import LENGTHS, NO_CHOICE, choose, probabilities
+from drop_dash.rules.text_answers.lenient import chosen_option
 from drop_dash.text.segments import segments
 
 UNKNOWN_KEY = Check(
@@ -40,7 +39,6 @@ VARIANT_DISAGREES = Check(
 EMPTY_OPTION = Check("empty_option", "Questions with an empty option", "It was scored like any other.", False)
 REPEATED_OPTION = Check("repeated_option", "Questions with repeated options", "Only one counts as gold.", False)
 
-NO_CHOICE = "no valid letter"
 _PROMPT_LENGTHS = Bins(250, 500, 750, 1000, 2000, 4000, unit=" chars")
 _QUESTION_LENGTHS = Bins(100, 200, 300, 500, unit=" chars")
 _NEAR, _CONFIDENT = 0.10, 0.75
@@ -51,12 +49,12 @@ def _gold(question: Question) -> int | None:
 
 
 def _chosen(question: Question, prediction: Prediction, metric: str = "acc") -> int | None:
-    if prediction.log_probabilities:
-        return choose(metric, prediction.log_probabilities, prediction.scored_strings)
+    if prediction.choices.log_probabilities:
+        return choose(metric, prediction.choices.log_probabilities, prediction.choices.scored_strings)
     return letter_index(prediction.text, len(question.options))
 
 
-def _score(question: Question, prediction: Prediction, metric: str = "acc") -> float:
+def _accuracy(question: Question, prediction: Prediction, metric: str = "acc") -> float:
     gold = _gold(question)
     if gold is None:
         return prediction.stored.get(metric, 0.0 if metric == "acc" else math.nan)
@@ -71,7 +69,7 @@ def _named(question: Question, index: int) -> str:
     return f"{OPTION_LETTERS[index]}. {question.options[index]}"
 
 
-def _describe(question: Question, report: Report) -> Columns:
+def _describe(question: Question, report: Report) -> Cells:
     gold, texts = _gold(question), [option.strip() for option in question.options]
     if gold is None:
         report(UNKNOWN_KEY, quoted(question.id))
@@ -87,57 +85,54 @@ def _describe(question: Question, report: Report) -> Columns:
     }
 
 
-def _assess(question: Question, prediction: Prediction, options: Settings, report: Report) -> Columns:
-    gold, chosen, acc = _gold(question), _chosen(question, prediction), _score(question, prediction)
-    columns: Columns = {
-        "prediction": prediction.text if chosen is None else _named(question, chosen),
-        "chosen": _letter(chosen),
-        "acc": acc,
-        "cause": "correct" if acc else "no_choice" if chosen is None else "wrong_choice",
+def _score(question: Question, prediction: Prediction, settings: Settings, report: Report) -> Score:
+    chosen, log_probabilities = _chosen(question, prediction), prediction.choices.log_probabilities
+    metrics = {
+        metric: _accuracy(question, prediction, metric) for metric in (LENGTHS if log_probabilities else ["acc"])
     }
-    if prediction.prompt is not None:
-        columns["prompt_length"] = _PROMPT_LENGTHS(len(prediction.prompt))
-    if prediction.log_probabilities:
-        columns |= _from_probabilities(question, prediction, report)
-    else:
-        forgiven = chosen is None and gold is not None and chosen_option(prediction.text, question.options) == gold
-        columns["lenient_acc"] = 1.0 if forgiven else acc
-        if forgiven:
-            columns["cause"] = "formatting"
-    if prediction.variants:
-        columns |= _from_variants(prediction.variants, report)
-    return columns
-
-
-def _from_probabilities(question: Question, prediction: Prediction, report: Report) -> Columns:
-    scores, shares = prediction.log_probabilities, probabilities(prediction.log_probabilities)
-    gold, chosen = _gold(question), _chosen(question, prediction)
-    columns: Columns = {metric: _score(question, prediction, metric) for metric in LENGTHS}
-    if {0, 1} <= set(columns.values()):
-        report(FLIPS, ", ".join(f"{metric} {score:.0f}" for metric, score in columns.items()))
-    if any(map(math.isnan, scores)):
+    cells: Cells = {"chosen": _letter(chosen)}
+    if prediction.generation.prompt is not None:
+        cells["prompt_length"] = _PROMPT_LENGTHS(len(prediction.generation.prompt))
+    if {0, 1} <= set(metrics.values()):
+        report(FLIPS, ", ".join(f"{metric} {score:.0f}" for metric, score in metrics.items()))
+    if any(map(math.isnan, log_probabilities)):
         report(NOT_A_NUMBER, quoted(question.id))
-    if chosen is None:
-        return columns
+    if log_probabilities and chosen is not None:
+        shares = probabilities(log_probabilities)
+        cells |= {"shares": tuple(shares), "confidence": shares[chosen]}
+    if prediction.variants:
+        cells["prompt_scores"] = by_prompt = _from_variants(prediction.variants, report)
+        metrics["acc_prompt_mean"] = sum(by_prompt.values()) / len(by_prompt)
+    return Score(metrics, prediction.text if chosen is None else _named(question, chosen), cells)
+
+
+def _diagnose(question: Question, prediction: Prediction, score: Score, report: Report) -> Diagnosis:
+    gold, chosen = _gold(question), _chosen(question, prediction)
+    cause = "correct" if score.metrics["acc"] else "no_choice" if chosen is None else "wrong_choice"
+    if log_probabilities := prediction.choices.log_probabilities:
+        return Diagnosis((chosen is not None and _cause_by_scores(log_probabilities, chosen, gold, report)) or cause)
+    forgiven = chosen is None and gold is not None and chosen_option(prediction.text, question.options) == gold
+    return Diagnosis("formatting" if forgiven else cause, forgiven)
+
+
+def _cause_by_scores(scores: tuple[float, ...], chosen: int, gold: int | None, report: Report) -> str | None:
     tied = [index for index, score in enumerate(scores) if score == scores[chosen]]
     if len(tied) > 1:
         report(TIED, " and ".join(map(_letter, tied)))
         if chosen == gold:
             report(SUSPECT, f"{_letter(chosen)} is right only as the first of a tie")
-    if gold is not None and gold != chosen:
-        is_second = sum(share > shares[gold] for share in shares) == 1
-        if gold in tied:
-            columns["cause"] = "tie"
-        elif is_second and shares[chosen] - shares[gold] < _NEAR:
-            columns["cause"] = "near_miss"
-        elif shares[chosen] >= _CONFIDENT:
-            columns["cause"] = "confident_wrong"
-    by_letter = {f"p@{letter}": share for letter, share in zip(OPTION_LETTERS, shares, strict=False)}
-    return columns | by_letter | {"confidence": shares[chosen]}
+    if gold is None or gold == chosen:
+        return None
+    if gold in tied:
+        return "tie"
+    shares = probabilities(scores)
+    if sum(share > shares[gold] for share in shares) == 1 and shares[chosen] - shares[gold] < _NEAR:
+        return "near_miss"
+    return "confident_wrong" if shares[chosen] >= _CONFIDENT else None
 
 
-def _from_variants(variants: dict[str, tuple[Question, Prediction] | None], report: Report) -> Columns:
-    scores = {name: _score(*variant) if variant else 0.0 for name, variant in variants.items()}
+def _from_variants(variants: dict[str, tuple[Question, Prediction] | None], report: Report) -> dict[str, float]:
+    scores = {name: _accuracy(*variant) if variant else 0.0 for name, variant in variants.items()}
     logged = {name: variant for name, variant in variants.items() if variant}
     answers = {
         name: NO_CHOICE
@@ -150,13 +145,12 @@ def _from_variants(variants: dict[str, tuple[Question, Prediction] | None], repo
     for name, (_, prediction) in logged.items():
         if prediction.stored.get("acc", scores[name]) != scores[name]:
             report(VARIANT_DISAGREES, f"prompt {name}, {prediction.place}")
-    columns = {f"acc@{name}": score for name, score in scores.items()}
-    return columns | {"acc_prompt_mean": sum(scores.values()) / len(scores)}
+    return scores
 
 
-def _show(question: Question, prediction: Prediction | None, options: Settings) -> Detail:
+def _show(question: Question, prediction: Prediction | None, settings: Settings) -> Detail:
     gold, chosen = _gold(question), _chosen(question, prediction) if prediction else None
-    shares = probabilities(prediction.log_probabilities) if prediction else []
+    shares = probabilities(prediction.choices.log_probabilities) if prediction else []
     detail = Detail(
         segments(question.text, []), passage=segments(question.passage.text, []) if question.passage else []
     )
@@ -167,7 +161,7 @@ def _show(question: Question, prediction: Prediction | None, options: Settings) 
     if prediction:
         if chosen is None and not shares:
             detail.prediction = [prediction.text]
-        texts = (("Full output", prediction.output), ("Exact prompt", prediction.prompt))
+        texts = (("Full output", prediction.generation.output), ("Exact prompt", prediction.generation.prompt))
         detail.folded = [(title, text) for title, text in texts if text]
         detail.working = _working(prediction) if shares else None
     return detail
@@ -179,33 +173,35 @@ def _working(prediction: Prediction) -> Working:
             quoted(scored),
             *(f"{score / size(scored):.4f}" if size(scored) else "-inf" for size in LENGTHS.values()),
         ]
-        for scored, score in zip(prediction.scored_strings, prediction.log_probabilities, strict=True)
+        for scored, score in zip(prediction.choices.scored_strings, prediction.choices.log_probabilities, strict=True)
     ]
     conclusion = "The highest in each column is the answer for acc, acc_norm and acc_bytes. The first wins a tie."
     return Working(["Scored string", "Log-probability", "Per character", "Per byte"], rows, conclusion)
 
 
-CHOICE = Benchmark(
-    rule="choice",
+CHOICE = Rule(
+    name="choice",
     title="Multiple choice",
-    answers="choice",
-    layouts=(UMIMETO_ROWS,),
-    metrics={
-        "acc": "Accuracy",
-        "acc_norm": "acc_norm",
-        "acc_bytes": "acc_bytes",
-        "acc_prompt_mean": "Mean over prompts",
-        "lenient_acc": "Lenient accuracy",
-    },
-    headline="acc",
-    exact="acc",
+    answers=("choice",),
+    scoring=Scoring(
+        (
+            Metric("acc", "Accuracy"),
+            Metric("acc_norm", "Accuracy per character"),
+            Metric("acc_bytes", "Accuracy per byte"),
+            Metric("acc_prompt_mean", "Mean over prompts"),
+            Metric("lenient_acc", "Lenient accuracy", lenient_of="acc"),
+        ),
+        headline="acc",
+        exact="acc",
+        score=_score,
+    ),
     dimensions=(
-        Dimension("subject", "Subject"),
-        Dimension("category", "Category", caption="In KlokanQA, the categories 0 to 5 are school levels."),
-        Dimension("topic", "Topic"),
-        Dimension("grade", "Grade"),
-        Dimension("year", "Year"),
-        Dimension("task", "Task"),
+        Dimension("subject", "Subject", from_file=True),
+        Dimension("category", "Category", from_file=True),
+        Dimension("topic", "Topic", from_file=True),
+        Dimension("grade", "Grade", from_file=True),
+        Dimension("year", "Year", from_file=True),
+        TASK,
         LANGUAGE,
         Dimension("gold_letter", "Gold letter"),
         Dimension("chosen", "Chosen letter", from_answer=True, order=tuple(OPTION_LETTERS)),
@@ -213,11 +209,13 @@ CHOICE = Benchmark(
         Dimension("question_length", "Question length", order=_QUESTION_LENGTHS.labels),
     ),
     describe=_describe,
-    assess=_assess,
+    diagnose=_diagnose,
     show=_show,
-    figures=choice_summary.figures,
-    figure_labels=choice_summary.LABELS,
-    panels=choice_summary.panels,
-    matrices=(Matrix("Gold by chosen letter", "gold_letter", "chosen", "count", "checks"),),
-    warnings=choice_summary.warnings,
+    summary=choice_summary.SUMMARY,
+    columns=(
+        Column("chance", "Chance"),
+        Column("confidence", "Confidence"),
+        Column("shares", "Share of each option"),
+        Column("prompt_scores", "Accuracy under each prompt"),
+    ),
 )

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import pandas as pd
 
 from drop_dash.model.options import highest
 
+NO_CHOICE = "no valid letter"
 # What each metric divides a log-probability by.
 LENGTHS: dict[str, Callable[[str], int]] = {
     "acc": lambda scored: 1,
@@ -46,13 +46,12 @@ def macro_f1(gold: np.ndarray, chosen: np.ndarray, letters: Sequence[str]) -> fl
 
 
 def auroc(gold: np.ndarray, probability: dict[str, np.ndarray]) -> float:
-    """The mean over letters of the one-against-rest area, from ranks (Mann-Whitney U)."""
+    """The mean over letters of the area under the curve for that letter against the rest."""
     areas = []
     for letter, scores in probability.items():
-        offered = ~np.isnan(scores)
-        positive = (gold == letter)[offered]
-        hits, others = int(positive.sum()), int((~positive).sum())
-        if hits and others:
-            ranks = pd.Series(scores[offered]).rank().to_numpy()
-            areas.append((ranks[positive].sum() - hits * (hits + 1) / 2) / (hits * others))
+        hits, others = (scores[~np.isnan(scores) & side] for side in (gold == letter, gold != letter))
+        if len(hits) and len(others):
+            from scipy.stats import mannwhitneyu
+
+            areas.append(mannwhitneyu(hits, others, method="asymptotic").statistic / (len(hits) * len(others)))
     return float(np.mean(areas)) if areas else math.nan

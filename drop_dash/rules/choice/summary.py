@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from drop_dash.model.options import OPTION_LETTERS
-from drop_dash.model.views import Finding, Link, Panel
-from drop_dash.rules.choice.score import auroc, macro_f1
+from drop_dash.model.rule import Summary
+from drop_dash.model.views import Finding, Link, Matrix, Panel
+from drop_dash.rules.choice.score import NO_CHOICE, auroc, macro_f1
 from drop_dash.stats.intervals import estimate
 
 LABELS = {
@@ -23,18 +24,16 @@ _BINS = 10
 _ENOUGH = 10
 
 
-def _with_prefix(frame: pd.DataFrame, prefix: str) -> dict[str, pd.Series]:
-    return {name.removeprefix(prefix): frame[name] for name in frame.columns if name.startswith(prefix)}
-
-
 def _letters(frame: pd.DataFrame, column: str) -> np.ndarray:
     return frame[column].to_numpy(dtype=str) if column in frame else np.full(len(frame), "")
 
 
 def _by_prompt(frame: pd.DataFrame) -> dict[str, pd.Series]:
     """Only if every task has variants. A question that a prompt's log lacks scores 0."""
-    scores = _with_prefix(frame, "acc@") if "acc_prompt_mean" in frame else {}
-    return {name: scores[name].fillna(0.0) for name in sorted(scores, key=int)}
+    if "acc_prompt_mean" not in frame:
+        return {}
+    scores = pd.DataFrame([found or {} for found in frame["prompt_scores"]], index=frame.index).fillna(0.0)
+    return {name: scores[name] for name in sorted(scores.columns, key=int)}
 
 
 def _calibration(frame: pd.DataFrame) -> pd.DataFrame:
@@ -43,15 +42,16 @@ def _calibration(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"Confidence": bins["confidence"].mean(), "Accuracy": bins["acc"].mean(), "n": bins.size()})
 
 
-def figures(frame: pd.DataFrame) -> dict[str, float]:
+def aggregate_metrics(frame: pd.DataFrame) -> dict[str, float]:
     gold, chosen = _letters(frame, "gold_letter"), _letters(frame, "chosen")
     keyed = np.isin(gold, list(OPTION_LETTERS))
     found = {
         "chance": frame["chance"].mean(),
         "macro_f1": macro_f1(gold[keyed], chosen[keyed], OPTION_LETTERS),
     }
-    if shares := _with_prefix(frame, "p@"):
-        found["auroc"] = auroc(gold[keyed], {letter: share.to_numpy()[keyed] for letter, share in shares.items()})
+    if "shares" in frame:
+        shares = pd.DataFrame([found or () for found in frame["shares"]]).to_numpy()[keyed]
+        found["auroc"] = auroc(gold[keyed], dict(zip(OPTION_LETTERS, shares.T, strict=False)))
     if "task" in frame:
         found["macro_acc"] = frame.groupby("task", observed=True)["acc"].mean().mean()
     if prompts := [scores.mean() for scores in _by_prompt(frame).values()]:
@@ -59,7 +59,7 @@ def figures(frame: pd.DataFrame) -> dict[str, float]:
     if keyed.any():
         found["best_single_letter"] = np.unique(gold[keyed], return_counts=True)[1].max() / len(frame)
     if "confidence" not in frame:
-        found["no_choice"] = frame["cause"].isin(["no_choice", "formatting"]).mean()
+        found["no_choice"] = (frame["chosen"] == NO_CHOICE).mean()
     elif len(bins := _calibration(frame)):
         found["calibration_error"] = np.average((bins["Confidence"] - bins["Accuracy"]).abs(), weights=bins["n"])
     return found
@@ -70,7 +70,7 @@ def panels(frame: pd.DataFrame) -> list[Panel]:
     if "gold_letter" in frame:
         found += _key_panels(frame)
     if "confidence" in frame and len(bins := _calibration(frame)):
-        error = 100 * figures(frame)["calibration_error"]
+        error = 100 * aggregate_metrics(frame)["calibration_error"]
         caption = (
             f"Confidence is the chosen option's share of the probability. It misses the accuracy by {error:.1f} "
             f"points on average (expected calibration error, {_BINS} equal bins)."
@@ -148,7 +148,11 @@ def warnings(frame: pd.DataFrame) -> list[Finding]:
     interval, chance = estimate(frame["acc"], frame["cluster"]).interval, frame["chance"].mean()
     if interval and interval[0] <= chance:
         found.append(Finding(f"Accuracy is not clearly above chance, which is {100 * chance:.1f}."))
-    if (invalid := frame["cause"].isin(["no_choice", "formatting"]).mean()) >= 0.1:
+    if (invalid := (frame["chosen"] == NO_CHOICE).mean()) >= 0.1:
         sentence = f"{invalid:.0%} of the answers are no valid letter, so the score reflects the answer format too."
-        found.append(Finding(sentence, {"chosen": ["no valid letter"]}))
+        found.append(Finding(sentence, {"chosen": [NO_CHOICE]}))
     return found
+
+
+_MATRICES = (Matrix("Gold by chosen letter", "gold_letter", "chosen", "count", "checks"),)
+SUMMARY = Summary(aggregate_metrics, LABELS, panels, _MATRICES, warnings)

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from drop_dash.formats.drop import DROP_GOLD
 from drop_dash.model.problems import Check, Report, quoted
 from drop_dash.model.records import Gold, Prediction, Question
-from drop_dash.model.rule import Benchmark, Columns
+from drop_dash.model.rule import Cells, Diagnosis, Rule, Score, Scoring
 from drop_dash.model.settings import Settings
 from drop_dash.model.views import Detail, Working
 from drop_dash.rules.drop.score import normalise, pair_spans, score_answer, score_question
 from drop_dash.rules.text_answers import describe as text_answers
-from drop_dash.rules.text_answers.causes import failure_cause
 from drop_dash.rules.text_answers.view import show_text
 from drop_dash.text.offsets import checked_range, cut_point
 
@@ -26,26 +24,24 @@ UNPLACED = Check(
 EMPTY_GOLD = Check("empty_gold", "Questions with an empty gold", "They count, and score 0, as officially.")
 
 
-def _describe(question: Question, report: Report) -> Columns:
+def _describe(question: Question, report: Report) -> Cells:
     if question.golds[0].is_blank and all(gold.is_blank for gold in question.golds):
         report(EMPTY_GOLD, quoted(question.id))
     return text_answers.describe_text(question)
 
 
-def _assess(question: Question, prediction: Prediction, options: Settings, report: Report) -> Columns:
-    em, f1, best = score_question(prediction.spans, question.golds)
-    passage = question.passage.text if question.passage else ""
-    golds = [best] if best and em else _best_first(prediction, question.golds)
-    columns = text_answers.judge(prediction, golds, em, f1, report)
-    columns["answer_type"] = best.kind if best else "none"
-    cut = cut_point(passage, prediction.characters_seen)
-    if prediction.characters_seen is not None:
-        columns["truncated"] = "no" if cut is None else "yes"
-    if not em:
-        columns["cause"] = failure_cause(question, prediction, golds, bool(columns["lenient_em"]), cut)
-    if passage and prediction.model_spans:
+def _score(question: Question, prediction: Prediction, settings: Settings, report: Report) -> Score:
+    return text_answers.text_score(prediction, *score_question(prediction.spans, question.golds))
+
+
+def _diagnose(question: Question, prediction: Prediction, score: Score, report: Report) -> Diagnosis:
+    passage, seen = question.passage.text if question.passage else "", prediction.evidence.characters_seen
+    golds = [score.gold] if score.gold and score.metrics["em"] else _best_first(prediction, question.golds)
+    if passage and prediction.evidence.spans:
         _check_offsets(prediction, {"p": passage, "q": question.text}, report)
-    return columns
+    cut = None if seen is None else cut_point(passage, seen)
+    found = text_answers.diagnose_text(question, prediction, score, golds, report, cut)
+    return found if seen is None else found._replace(cells={"truncated": "no" if cut is None else "yes"})
 
 
 def _best_first(prediction: Prediction, golds: Sequence[Gold]) -> list[Gold]:
@@ -57,7 +53,7 @@ def _best_first(prediction: Prediction, golds: Sequence[Gold]) -> list[Gold]:
 
 def _check_offsets(prediction: Prediction, texts: dict[str, str], report: Report) -> None:
     found: dict[Check, str] = {}
-    for where, start, end in prediction.model_spans:
+    for where, start, end in prediction.evidence.spans:
         text = texts[where]
         meant = checked_range(text, start, end, prediction.spans)
         if meant is None:
@@ -68,7 +64,7 @@ def _check_offsets(prediction: Prediction, texts: dict[str, str], report: Report
         report(check, detail)
 
 
-def _show(question: Question, prediction: Prediction | None, options: Settings) -> Detail:
+def _show(question: Question, prediction: Prediction | None, settings: Settings) -> Detail:
     golds = _best_first(prediction, question.golds) if prediction else []
     if prediction is None or not golds:
         return show_text(question, prediction, None, False)
@@ -97,18 +93,14 @@ def _working(predicted: Sequence[str], gold: Sequence[str]) -> Working:
     return Working(["Gold tokens", "Predicted tokens", "F1"], rows, conclusion)
 
 
-DROP = Benchmark(
-    rule="drop",
-    title="DROP and Quoref",
-    answers="text",
-    layouts=(DROP_GOLD,),
-    metrics=text_answers.METRICS,
-    headline="f1",
-    exact="em",
+DROP = Rule(
+    name="drop",
+    title="DROP's rule",
+    answers=("text",),
+    scoring=Scoring(text_answers.METRICS, headline="f1", exact="em", score=_score, gold_lists="parts"),
     dimensions=text_answers.DIMENSIONS,
     describe=_describe,
-    assess=_assess,
+    diagnose=_diagnose,
     show=_show,
-    matrices=text_answers.MATRICES,
-    warnings=text_answers.signs_of_damage,
+    summary=text_answers.SUMMARY,
 )

@@ -1,17 +1,12 @@
 """SQuAD and the benchmarks in its layout: XQuAD, MLQA, TyDi GoldP, HeQ."""
 
-from dataclasses import replace
-
-from drop_dash.formats.squad import SQUAD_GOLD
 from drop_dash.model.problems import Report
 from drop_dash.model.records import Gold, Prediction, Question
-from drop_dash.model.rule import Columns
+from drop_dash.model.rule import Cells, Diagnosis, Rule, Score, Scoring
 from drop_dash.model.settings import Settings
 from drop_dash.model.views import Detail, Working
-from drop_dash.rules.drop.rule import DROP
 from drop_dash.rules.squad.score import score_answer, score_question, tokens
 from drop_dash.rules.text_answers import describe as text_answers
-from drop_dash.rules.text_answers.causes import failure_cause
 from drop_dash.rules.text_answers.lenient import is_abstention
 from drop_dash.rules.text_answers.view import show_text
 
@@ -25,27 +20,27 @@ def _best_first(prediction: Prediction, question: Question) -> list[Gold]:
     return sorted(usable, key=lambda gold: score_answer(prediction.text, _text(gold)), reverse=True)
 
 
-def _describe(question: Question, report: Report) -> Columns:
+def _describe(question: Question, report: Report) -> Cells:
     return text_answers.describe_text(question)
 
 
-def _assess(question: Question, prediction: Prediction, options: Settings, report: Report) -> Columns:
+def _score(question: Question, prediction: Prediction, settings: Settings, report: Report) -> Score:
     em, f1 = score_question(prediction.text, list(map(_text, question.golds)))
+    return text_answers.text_score(prediction, em, f1, next(iter(_best_first(prediction, question)), None))
+
+
+def _diagnose(question: Question, prediction: Prediction, score: Score, report: Report) -> Diagnosis:
     golds = _best_first(prediction, question)
-    columns = text_answers.judge(prediction, golds, em, f1, report)
-    columns["answer_type"] = golds[0].kind if golds else "none"
-    if em:
-        return columns
-    if not golds and is_abstention(prediction.text):
-        return columns | {"cause": "formatting", "lenient_em": 1.0, "lenient_f1": 1.0}
+    found = text_answers.diagnose_text(question, prediction, score, golds, report)
+    if score.metrics["em"] or found.is_forgiven:
+        return found
+    abstains = is_abstention(prediction.text)
     if not golds:
-        return columns | {"cause": "answered_unanswerable"}
-    abstains = is_abstention(prediction.text) and not columns["lenient_em"]
-    cause = "missed_answer" if abstains else failure_cause(question, prediction, golds, bool(columns["lenient_em"]))
-    return columns | {"cause": "missed_answer" if cause == "refused" else cause}
+        return Diagnosis("formatting" if abstains else "answered_unanswerable", abstains)
+    return Diagnosis("missed_answer", False, found.gold) if abstains or found.cause == "refused" else found
 
 
-def _show(question: Question, prediction: Prediction | None, options: Settings) -> Detail:
+def _show(question: Question, prediction: Prediction | None, settings: Settings) -> Detail:
     if prediction is None:
         return show_text(question, None, None, False)
     best = next(iter(_best_first(prediction, question)), None)
@@ -58,7 +53,14 @@ def _show(question: Question, prediction: Prediction | None, options: Settings) 
     return detail
 
 
-# The same metrics, dimensions and views as DROP's, under another rule.
-SQUAD = replace(
-    DROP, rule="squad", title="SQuAD", layouts=(SQUAD_GOLD,), describe=_describe, assess=_assess, show=_show
+SQUAD = Rule(
+    name="squad",
+    title="SQuAD's rule",
+    answers=("text",),
+    scoring=Scoring(text_answers.METRICS, headline="f1", exact="em", score=_score),
+    dimensions=text_answers.DIMENSIONS,
+    describe=_describe,
+    diagnose=_diagnose,
+    show=_show,
+    summary=text_answers.SUMMARY,
 )

@@ -27,33 +27,38 @@ _REFUSAL = re.compile(
 
 
 def failure_cause(
-    question: Question, prediction: Prediction, golds: Sequence[Gold], is_forgiven: bool, cut: int | None = None
-) -> str:
-    """`golds` are the usable ones, best-scoring first. `cut` is where the model stopped reading."""
+    question: Question, prediction: Prediction, golds: Sequence[Gold], accepting: Gold | None, cut: int | None = None
+) -> tuple[str, Gold | None]:
+    """The cause, and the gold that it is judged against if it is about one.
+
+    `golds` are the usable ones, best-scoring first. `accepting` is the one that the lenient rule accepts.
+    """
     passage = question.passage.text if question.passage else ""
     spans, text = prediction.spans, prediction.text
     if not golds:
-        return "no_gold"
+        return "no_gold", None
     if not text.strip():
-        return "empty_answer"
-    if len(spans) == 1 and any(len(gold.spans) == 1 and ran_on(text, gold.spans[0]) for gold in golds):
-        return "ran_on"
-    if is_forgiven:
-        return "formatting"
+        return "empty_answer", None
+    for gold in golds if len(spans) == 1 else ():
+        if len(gold.spans) == 1 and ran_on(text, gold.spans[0]):
+            return "ran_on", gold
+    if accepting:
+        return "formatting", accepting
     if cut is not None and all(_is_cut_off(gold, passage, cut) for gold in golds):
-        return "gold_cut_off"
+        return "gold_cut_off", None
     if ("not " in text or "n't" in text) and _REFUSAL.search(text[:300]) and not occurs(text, passage):
-        return "refused"
+        return "refused", None
     known = _UNKNOWN_TOKEN.sub(" ", text)
-    if known != text and any(_is_garbled(known, " ".join(gold.spans)) for gold in golds):
-        return "unknown_token"
+    for gold in golds if known != text else ():
+        if _is_garbled(known, " ".join(gold.spans)):
+            return "unknown_token", gold
     vague = []
     for gold in golds:
         cause = _against(prediction, gold, question.text, passage)
         if cause not in _VAGUE:
-            return cause
-        vague.append(cause)
-    return min(vague, key=lambda cause: cause == "wrong_type")
+            return cause, gold
+        vague.append((cause, gold))
+    return min(vague, key=lambda found: found[0] == "wrong_type")
 
 
 def _is_garbled(known: str, gold: str) -> bool:

@@ -1,20 +1,26 @@
-"""What the benchmarks with free-text answers share: their dimensions, causes and signs of damage."""
+"""What the rules for free-text answers share: their dimensions, causes and signs of damage."""
 
 import re
 from collections.abc import Sequence
 
 import pandas as pd
 
-from drop_dash.analysis.breakdown import answered
 from drop_dash.model.columns import ANSWER_TYPE, FIFTHS, GOLD_TYPE, HEAD, LANGUAGE, WORDING, Bins, Dimension
-from drop_dash.model.problems import Report, quoted
+from drop_dash.model.problems import SUSPECT, Report, quoted
 from drop_dash.model.records import Gold, Prediction, Question, show_spans
-from drop_dash.model.rule import Columns
+from drop_dash.model.rule import Cells, Diagnosis, Metric, Score, Summary
+from drop_dash.model.run import answered
 from drop_dash.model.views import Finding, Matrix
-from drop_dash.rules.text_answers.lenient import SUSPECT, same_answer, suspicion
+from drop_dash.rules.text_answers.causes import failure_cause
+from drop_dash.rules.text_answers.lenient import same_answer, suspicion
 from drop_dash.text.words import lowered
 
-METRICS = {"em": "EM", "f1": "F1", "lenient_em": "Lenient EM", "lenient_f1": "Lenient F1"}
+METRICS = (
+    Metric("em", "EM"),
+    Metric("f1", "F1"),
+    Metric("lenient_em", "Lenient EM", lenient_of="em"),
+    Metric("lenient_f1", "Lenient F1", lenient_of="f1"),
+)
 _LENGTHS = Bins(750, 1000, 1500, 2000, 3000, unit=" chars")
 _SPAN_COUNTS = ("0", "1", "2", "3", "4+")
 DIMENSIONS = (
@@ -30,7 +36,6 @@ DIMENSIONS = (
         "answer_position", "Answer position", order=(*FIFTHS.labels, "not in the passage", "a number", "no answer")
     ),
 )
-MATRICES = (Matrix("Head by answer type", "head", "answer_type", "score"),)
 
 _OPENING = re.compile(r"\b(?:how (?:many|much) \w+|(?:how|what|which|whose) \w+|who|whom|when|where|why)\b")
 _FIRST_WORD = re.compile(r"[^\W\d]+")
@@ -44,9 +49,9 @@ def wording(question: str) -> str | None:
     return found[0] if found else None
 
 
-def describe_text(question: Question) -> Columns:
+def describe_text(question: Question) -> Cells:
     first = question.golds[0]
-    columns = {
+    columns: Cells = {
         "gold": show_spans(first.spans),
         "gold_type": first.kind,
         "answer_type": first.kind,
@@ -72,23 +77,31 @@ def _position(gold: Gold, passage: str) -> str:
     return FIFTHS(100 * start / len(passage)) if start >= 0 else "not in the passage"
 
 
-def judge(prediction: Prediction, golds: Sequence[Gold], em: float, f1: float, report: Report) -> Columns:
-    """The columns that follow from the official scores. `golds` are best-scoring first."""
-    spans = prediction.spans
-    is_forgiven = not em and any(same_answer(spans, gold.spans) for gold in golds)
+def text_score(prediction: Prediction, em: float, f1: float, best: Gold | None) -> Score:
+    cells: Cells = {"head": prediction.evidence.head, "answer_type": best.kind if best else "none"}
+    return Score({"em": em, "f1": f1}, show_spans(prediction.spans), cells, best)
+
+
+def diagnose_text(
+    question: Question,
+    prediction: Prediction,
+    score: Score,
+    golds: Sequence[Gold],
+    report: Report,
+    cut: int | None = None,
+) -> Diagnosis:
+    """`golds` are the usable ones, best-scoring first. `cut` is where the model stopped reading."""
+    spans, em, f1 = prediction.spans, score.metrics["em"], score.metrics["f1"]
     doubt = f1 == 1 and golds and spans != golds[0].spans and suspicion(spans, golds[0].spans)
     if doubt and not any(same_answer(spans, gold.spans) for gold in golds):
-        report(SUSPECT, f"{quoted(show_spans(spans))} for {quoted(show_spans(golds[0].spans))}: {doubt}")
-    return {
-        **({"gold": show_spans(golds[0].spans)} if golds and (f1 or is_forgiven) else {}),
-        "prediction": show_spans(spans),
-        "head": prediction.head,
-        "em": em,
-        "f1": f1,
-        "lenient_em": 1.0 if is_forgiven else em,
-        "lenient_f1": 1.0 if is_forgiven else f1,
-        "cause": "correct",
-    }
+        report(SUSPECT, f"{quoted(score.answer)} for {quoted(show_spans(golds[0].spans))}: {doubt}")
+    if em:
+        return Diagnosis("correct", False, show_spans(golds[0].spans) if golds else None)
+    accepting = next((gold for gold in golds if same_answer(spans, gold.spans)), None)
+    shown = golds[0] if f1 and golds else accepting or question.golds[0]
+    cause, against = failure_cause(question, prediction, golds, accepting, cut)
+    other = show_spans(against.spans) if against and sorted(against.spans) != sorted(shown.spans) else None
+    return Diagnosis(cause, accepting is not None, show_spans(shown.spans), other)
 
 
 def signs_of_damage(frame: pd.DataFrame) -> list[Finding]:
@@ -132,3 +145,6 @@ def one_answer_everywhere(predicted: pd.DataFrame) -> list[Finding]:
         return []
     answer = quoted(wrong.index[0])
     return [Finding(f"{wrong.iloc[0]:,} of {len(predicted):,} questions got the same wrong answer, {answer}.")]
+
+
+SUMMARY = Summary(matrices=(Matrix("Head by answer type", "head", "answer_type", "score"),), warnings=signs_of_damage)

@@ -6,15 +6,7 @@ from decimal import Decimal
 
 from drop_dash.model.load_cache import load_cache
 from drop_dash.model.options import OPTION_LETTERS
-from drop_dash.model.problems import Check
 from drop_dash.text.words import ARTICLES, MONTH_NAMES, MONTHS, NUMBER_WORDS, forms, is_number, number_form
-
-SUSPECT = Check(
-    "suspect_full_marks",
-    "Suspect full marks",
-    "The official rule gives full marks, but the answer differs from the gold in substance.",
-    is_problem=False,
-)
 
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _COMPOUND = re.compile(

@@ -38,16 +38,16 @@ def number_cause(span: str, guess: str, wanted: str, question: str, prediction: 
     if is_cut_decimal(span, guess, wanted):
         return "cut_decimal"
     value, gold = float(guess), float(wanted)
-    used = [operand.value for operand in prediction.operands or () if operand.sign]
+    used = [operand.value for operand in prediction.evidence.operands or () if operand.sign]
     if _close(value, -gold) or (0 < len(used) <= _MOST_SIGNS_TRIED and _some_signs_give(used, gold)):
         return "wrong_sign"
-    if prediction.head in COUNTING_HEADS:
+    if prediction.evidence.head in COUNTING_HEADS:
         return "miscount"
-    if prediction.head in ARITHMETIC_HEADS or used:
+    if prediction.evidence.head in ARITHMETIC_HEADS or used:
         return "wrong_operands"
     asks_for_count = "how many" in question.lower() and not _MEASURED.search(" ".join(question.split()[:5]))
     is_small = all(number.is_integer() and 0 <= number <= 12 for number in (value, gold))
-    return "miscount" if asks_for_count and is_small and not prediction.head else "wrong_number"
+    return "miscount" if asks_for_count and is_small and not prediction.evidence.head else "wrong_number"
 
 
 def _some_signs_give(values: Sequence[float], gold: float) -> bool:

@@ -34,7 +34,7 @@ def show_text(question: Question, prediction: Prediction | None, best: Gold | No
     passage = question.passage.text if question.passage else ""
     golds = distinct_golds(question.golds)
     marks = _marks(passage, "p", golds, prediction)
-    cut = cut_point(passage, prediction.characters_seen) if prediction else None
+    cut = cut_point(passage, prediction.evidence.characters_seen) if prediction else None
     if cut is not None:
         marks.append(Mark("unseen", cut, len(passage)))
     detail = Detail(
@@ -50,7 +50,10 @@ def show_text(question: Question, prediction: Prediction | None, best: Gold | No
         _add_arithmetic(detail, prediction, passage, [] if is_right else golds)
         detail.folded = [
             (title, text)
-            for title, text in (("Full output", prediction.output), ("Exact prompt", prediction.prompt))
+            for title, text in (
+                ("Full output", prediction.generation.output),
+                ("Exact prompt", prediction.generation.prompt),
+            )
             if text
         ]
     return detail
@@ -59,13 +62,13 @@ def show_text(question: Question, prediction: Prediction | None, best: Gold | No
 def _marks(text: str, where: str, golds: Sequence[Gold], prediction: Prediction | None) -> list[Mark]:
     locator = Locator(text)
     marks = marks_of("gold", [found for gold in golds for found in _gold_ranges(gold, text, where, locator)])
-    if prediction is None or prediction.head in COUNTING_HEADS:
+    if prediction is None or prediction.evidence.head in COUNTING_HEADS:
         return marks
-    if prediction.head in ARITHMETIC_HEADS and prediction.operands is not None:
-        return marks + marks_of("operand", locator.operands(prediction.operands) if where == "p" else [])
+    if prediction.evidence.head in ARITHMETIC_HEADS and prediction.evidence.operands is not None:
+        return marks + marks_of("operand", locator.operands(prediction.evidence.operands) if where == "p" else [])
     own = [
         found
-        for span in prediction.model_spans
+        for span in prediction.evidence.spans
         if span.where == where and (found := checked_range(text, span.start, span.end, prediction.spans))
     ]
     mentions = [found for span in prediction.spans for found in locator.span(span)]
@@ -81,16 +84,16 @@ def _gold_ranges(gold: Gold, text: str, where: str, locator: Locator) -> list[Ra
 
 
 def _add_arithmetic(detail: Detail, prediction: Prediction, passage: str, missed: Sequence[Gold]) -> None:
-    if prediction.operands is not None:
-        terms = signed_terms(prediction.operands)
+    if prediction.evidence.operands is not None:
+        terms = signed_terms(prediction.evidence.operands)
         total = round(sum(terms), 6)
         if math.isfinite(total):
             detail.expression = f"{expression(terms)} = {number_form(total + 0)}" if terms else "no operands"
-            if constants := [number_form(o.value) for o in prediction.operands if o.sign and o.is_constant]:
+            if constants := [number_form(o.value) for o in prediction.evidence.operands if o.sign and o.is_constant]:
                 detail.notes.append(f"Constants of the model, not from the passage: {', '.join(constants)}.")
             if as_number(prediction.text) != total:
                 detail.notes.append("The expression does not add up to the answer given.")
     numbers = [as_number(gold.spans[0].replace(",", "")) for gold in missed if gold.kind == "number"]
-    is_arithmetic = prediction.head in ARITHMETIC_HEADS or prediction.operands is not None
+    is_arithmetic = prediction.evidence.head in ARITHMETIC_HEADS or prediction.evidence.operands is not None
     if is_arithmetic and numbers and numbers[0] is not None and (hint := short_sum(passage, numbers[0])):
         detail.notes.append(f"Hint: {expression(hint)} = {number_form(numbers[0])} gives the gold, perhaps by chance.")

@@ -4,17 +4,17 @@ import math
 
 import pandas as pd
 
-from drop_dash.analysis.breakdown import answered
-from drop_dash.formats.wana import WANA_RECORDS
-from drop_dash.model.columns import ANSWER_TYPE, FIFTHS, GOLD_TYPE, LANGUAGE, WORDING, Bins, Dimension
+from drop_dash.model.columns import ANSWER_TYPE, FIFTHS, GOLD_TYPE, LANGUAGE, WORDING, Bins, Column, Dimension
 from drop_dash.model.problems import Check, Report, quoted
 from drop_dash.model.records import NO_ANSWER, SPAN, Gold, Prediction, Question
-from drop_dash.model.rule import Benchmark, Columns
+from drop_dash.model.rule import Cells, Diagnosis, Rule, Score, Scoring, Summary
+from drop_dash.model.run import answered
 from drop_dash.model.settings import Settings
 from drop_dash.model.views import Detail, Finding, Matrix, Panel, ShownGold, Working
 from drop_dash.rules.text_answers import describe as text_answers
 from drop_dash.rules.wana.causes import is_forgiven, kind_of, wana_cause
 from drop_dash.rules.wana.score import (
+    ByteRange,
     Position,
     consensus,
     cuts_out,
@@ -38,7 +38,7 @@ BAD_INDICES = Check(
 PLACED_BY_INDICES = Check(
     "scored_by_indices",
     "Answers whose score rests on their indices",
-    "Their text also occurs earlier in the article, which is what the official notebook scores by default.",
+    "The official notebook ignores indices by default and takes the first occurrence, which scores otherwise.",
     is_problem=False,
 )
 _LENGTHS = Bins(2000, 5000, 10_000, 25_000, 50_000, unit=" chars")
@@ -55,7 +55,7 @@ def _miss(article: bytes, start: int, end: int) -> str:
     return f"bytes {start}-{end} cut out {quoted(article[max(start, 0) : max(end, 0)].decode())}"
 
 
-def _describe(question: Question, report: Report) -> Columns:
+def _describe(question: Question, report: Report) -> Cells:
     text, article = _article(question)
     spans = [gold for gold in question.golds if gold.kind == SPAN]
     if off := next((gold for gold in spans if not cuts_out(article, *gold.offsets[0], gold.spans[0])), None):
@@ -74,46 +74,49 @@ def _describe(question: Question, report: Report) -> Columns:
     }
 
 
-def _position(article: bytes, prediction: Prediction, options: Settings) -> Position:
-    return position(article, prediction.text, (None, None) if options.infer_offsets else prediction.byte_range)
+def _position(article: bytes, prediction: Prediction, settings: Settings) -> Position:
+    return position(
+        article, prediction.text, (None, None) if settings.infer_offsets else prediction.evidence.byte_range
+    )
 
 
-def _best_first(question: Question, answer: str, found: Position) -> list[tuple[float, Gold]]:
-    scored = [(score_annotation(answer, found.range, gold), gold) for gold in consensus(question.golds)]
+def _best_first(question: Question, answer: str, place: ByteRange | None) -> list[tuple[float, Gold]]:
+    scored = [(score_annotation(answer, place, gold), gold) for gold in consensus(question.golds)]
     return sorted(scored, key=lambda pair: -pair[0])
 
 
-def _assess(question: Question, prediction: Prediction, options: Settings, report: Report) -> Columns:
-    text, article = _article(question)
-    answer, (start, end) = prediction.text, prediction.byte_range
-    found, kind = _position(article, prediction, options), kind_of(answer)
+def _score(question: Question, prediction: Prediction, settings: Settings, report: Report) -> Score:
+    article, answer, (start, end) = _article(question)[1], prediction.text, prediction.evidence.byte_range
+    found, kind = _position(article, prediction, settings), kind_of(answer)
     is_no_span = (start, end) == (-1, -1) and (kind != "span" or found.range is None)
-    if not (options.infer_offsets or found.is_given or is_no_span or (start, end) == (None, None)):
+    if not (settings.infer_offsets or found.is_given or is_no_span or (start, end) == (None, None)):
         fault = "only one index is given" if start is None or end is None else _miss(article, start, end)
         report(BAD_INDICES, f"{fault}, for {quoted(answer)}")
-    scored = _best_first(question, answer, found)
-    f1, kept = scored[0][0], [gold for _, gold in scored]
-    inferred = _best_first(question, answer, position(article, answer, (None, None)))[0][0] if found.is_given else f1
-    if inferred != f1:
-        report(PLACED_BY_INDICES, f"{quoted(answer)} scores {f1:.2f}, and {inferred:.2f} at its first occurrence")
-    forgiven = f1 == 1 or is_forgiven(answer, found.range, kept)
-    accepting = (gold for gold in kept if is_forgiven(answer, found.range, [gold]))
-    best = next(accepting) if forgiven and not f1 else kept[0]
-    return {
-        "gold": gold_text(best),
-        "prediction": answer,
-        "_inferred_gain": inferred - f1,
-        "em": float(f1 == 1),
-        "f1": f1,
-        "lenient_em": float(forgiven),
-        "lenient_f1": 1.0 if forgiven else f1,
-        "answer_type": kept[0].kind,
-        "predicted_kind": "span" if f1 and kept[0].kind == SPAN else kind,
-        "cause": "correct" if f1 == 1 else wana_cause(answer, found.range, kept, text),
+    f1, best = _best_first(question, answer, found.range)[0]
+    first = position(article, answer, (None, None)).range if found.is_given else found.range
+    inferred = f1 if first == found.range else _best_first(question, answer, first)[0][0]
+    if inferred != f1 and found.range and first:
+        why = "it also occurs earlier" if first[1] <= found.range[0] else "its indices differ at the edge"
+        report(PLACED_BY_INDICES, f"{quoted(answer)} scores {f1:.2f}, and {inferred:.2f} without indices: {why}")
+    cells: Cells = {
+        "inferred_gain": inferred - f1,
+        "answer_type": best.kind,
+        "predicted_kind": "span" if f1 and best.kind == SPAN else kind,
     }
+    return Score({"em": float(f1 == 1), "f1": f1}, answer, cells, best, found.range)
 
 
-def _show(question: Question, prediction: Prediction | None, options: Settings) -> Detail:
+def _diagnose(question: Question, prediction: Prediction, score: Score, report: Report) -> Diagnosis:
+    answer, place, f1 = prediction.text, score.byte_range, score.metrics["f1"]
+    kept = [gold for _, gold in _best_first(question, answer, place)]
+    if f1 == 1:
+        return Diagnosis("correct", False, gold_text(kept[0]))
+    accepting = next((gold for gold in kept if is_forgiven(answer, place, [gold])), None)
+    shown = accepting if accepting and not f1 else kept[0]
+    return Diagnosis(wana_cause(answer, place, kept, _article(question)[0]), accepting is not None, gold_text(shown))
+
+
+def _show(question: Question, prediction: Prediction | None, settings: Settings) -> Detail:
     text, article = _article(question)
     kept = consensus(question.golds)
     detail = Detail(segments(question.text, []))
@@ -124,8 +127,8 @@ def _show(question: Question, prediction: Prediction | None, options: Settings) 
     ]
     best = None
     if prediction:
-        answer, found = prediction.text, _position(article, prediction, options)
-        scored = _best_first(question, answer, found)
+        answer, found = prediction.text, _position(article, prediction, settings)
+        scored = _best_first(question, answer, found.range)
         best = scored[0][1] if scored[0][0] else None
         detail.prediction = [answer]
         detail.working = _working(answer, found, scored)
@@ -164,7 +167,7 @@ def _null_scores(frame: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def _figures(frame: pd.DataFrame) -> dict[str, float]:
+def _aggregate_metrics(frame: pd.DataFrame) -> dict[str, float]:
     if "language" not in frame:
         return _null_scores(frame)
     macro = frame.groupby("language", observed=True)[["em", "f1"]].mean().mean()
@@ -195,7 +198,7 @@ def _warnings(frame: pd.DataFrame) -> list[Finding]:
         found.append(Finding(sentence, {"gold_type": [NO_ANSWER]}))
     if len(frame) >= 20 and frame["f1"].mean() < (always := (frame["gold_type"] == NO_ANSWER).mean()):
         found.append(Finding(f'Always answering "no answer" would score {100 * always:.1f}, more than this run.'))
-    if gain := frame["_inferred_gain"].sum() / len(frame):
+    if gain := frame["inferred_gain"].sum() / len(frame):
         f1 = frame["f1"].mean()
         sentence = (
             f"The whole run's F1 is {100 * f1:.1f} by its byte indices, but {100 * (f1 + gain):.1f} with offsets "
@@ -205,14 +208,11 @@ def _warnings(frame: pd.DataFrame) -> list[Finding]:
     return found
 
 
-WANA = Benchmark(
-    rule="wana",
+WANA = Rule(
+    name="wana",
     title="TyDi QA - WANA",
-    answers="byte range",
-    layouts=(WANA_RECORDS,),
-    metrics=text_answers.METRICS,
-    headline="f1",
-    exact="em",
+    answers=("byte range",),
+    scoring=Scoring(text_answers.METRICS, headline="f1", exact="em", score=_score),
     dimensions=(
         LANGUAGE,
         ANSWER_TYPE,
@@ -224,22 +224,24 @@ WANA = Benchmark(
         WORDING,
     ),
     describe=_describe,
-    assess=_assess,
+    diagnose=_diagnose,
     show=_show,
-    figures=_figures,
-    figure_labels={
-        "macro_em": "Macro EM",
-        "macro_f1": "Macro F1",
-        "f1_null": "F1, NULL",
-        "f1_non_null": "F1, non-NULL",
-        "always_no_answer": 'Always "no answer"',
-    },
-    panels=_panels,
-    matrices=(
-        Matrix("Variety by answer type", "language", "answer_type", "score"),
-        Matrix("Gold kind by predicted kind", "gold_kind", "predicted_kind", "count"),
+    summary=Summary(
+        aggregate_metrics=_aggregate_metrics,
+        labels={
+            "macro_em": "Macro EM",
+            "macro_f1": "Macro F1",
+            "f1_null": "F1, NULL",
+            "f1_non_null": "F1, non-NULL",
+            "always_no_answer": 'Always "no answer"',
+        },
+        panels=_panels,
+        matrices=(
+            Matrix("Variety by answer type", "language", "answer_type", "score"),
+            Matrix("Gold kind by predicted kind", "gold_kind", "predicted_kind", "count"),
+        ),
+        warnings=_warnings,
     ),
-    warnings=_warnings,
+    columns=(Column("inferred_gain", "Change in F1 with offsets inferred"),),
     passage_noun="article",
-    can_infer_offsets=True,
 )

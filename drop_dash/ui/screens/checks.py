@@ -6,7 +6,7 @@ from itertools import cycle
 import pandas as pd
 import streamlit as st
 
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.ui import elements, links, parts
 from drop_dash.ui.session import session
 
@@ -22,9 +22,9 @@ def show() -> None:
         return
     frame, signature = parts.rows_of(run, mask), parts.signed(run.signature, conditions)
     _lenient(run, frame, signature)
-    panels = [partial(parts.panel_card, panel) for panel in run.benchmark.panels(frame) if panel.page == "checks"]
+    panels = [partial(parts.panel_card, panel) for panel in run.rule.summary.panels(frame) if panel.page == "checks"]
     matrices = [
-        partial(parts.matrix_card, run, frame, found) for found in run.benchmark.matrices if found.page == "checks"
+        partial(parts.matrix_card, run, frame, found) for found in run.rule.summary.matrices if found.page == "checks"
     ]
     if panels or matrices:
         parts.tables_switch()
@@ -33,7 +33,7 @@ def show() -> None:
             draw(signature)
 
 
-def _whole_run(run: Run) -> None:
+def _whole_run(run: ScoredRun) -> None:
     with parts.card():
         elements.heading("Rows worth a look", "In the whole run, whatever the filters.")
         if not run.problems:
@@ -47,13 +47,13 @@ def _whole_run(run: Run) -> None:
                     parts.problem_cases(found, found.kind, run.signature)
 
 
-def _lenient(run: Run, frame: pd.DataFrame, signature: str) -> None:
+def _lenient(run: ScoredRun, frame: pd.DataFrame, signature: str) -> None:
     pairs = {metric: f"lenient_{metric}" for metric in run.metrics if f"lenient_{metric}" in run.metrics}
     if not pairs:
         return
     rows = [
         (
-            run.benchmark.label(metric),
+            run.rule.label(metric),
             frame[metric].mean(),
             frame[lenient].mean(),
             (frame[lenient] - frame[metric]).mean(),

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from drop_dash.analysis.comparison import CHANGES, Comparison
+from drop_dash.analysis.comparison import CHANGES, PairedRuns
 from drop_dash.analysis.filters import Filters
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.report import export, tables
+from drop_dash.report.verdict import sentence_for, warnings_of
 from drop_dash.stats.intervals import Difference
 from drop_dash.ui import elements, links, parts
 from drop_dash.ui.paired import (
@@ -35,7 +36,7 @@ def show() -> None:
     in_scope = comparison.frame[paired_mask(comparison, scope)]
     _caveats(comparison)
     test = _verdict(comparison, in_scope, scope) if len(in_scope) else None
-    for warning in comparison.warnings:
+    for warning in warnings_of(comparison):
         elements.notice(warning, "warning")
     parts.set_aside(current.filters, scope, "The verdict")
     mask, conditions, changes = answer_filters(comparison)
@@ -62,21 +63,21 @@ def show() -> None:
             _side_by_side(comparison, mask, conditions)
 
 
-def _comparison(a: Run, b: Run) -> Comparison:
+def _comparison(a: ScoredRun, b: ScoredRun) -> PairedRuns:
     metrics, metric = [name for name in a.metrics if name in b.metrics and a.rule == b.rule], None
     if metrics:
-        default = metrics.index(a.benchmark.headline)
+        default = metrics.index(a.rule.headline)
         metric = session().page_controls.selectbox("Metric", metrics, default, key="metric", bind="query-params")
     return comparison_of(a, b, metric)
 
 
-def _side_by_side(comparison: Comparison, mask: np.ndarray, conditions: list[str]) -> None:
+def _side_by_side(comparison: PairedRuns, mask: np.ndarray, conditions: list[str]) -> None:
     if parts.status_line(int(mask.sum()), len(mask), conditions, lambda: _download_pairs(mask)):
         every = [comparison.frame[name].to_numpy() for name in ("row_a", "row_b")]
         question_browser(every, mask, comparison.metric, 150)
 
 
-def _caveats(comparison: Comparison) -> None:
+def _caveats(comparison: PairedRuns) -> None:
     for problem in comparison.problems:
         elements.notice(problem.message, "warning")
     for side, run in zip("AB", comparison.runs, strict=True):
@@ -87,11 +88,11 @@ def _caveats(comparison: Comparison) -> None:
             )
 
 
-def _verdict(comparison: Comparison, pairs: pd.DataFrame, scope: Filters) -> Difference:
+def _verdict(comparison: PairedRuns, pairs: pd.DataFrame, scope: Filters) -> Difference:
     selections = comparison.groups_in(scope.values)
     test = comparison.test_of(pairs, selections) if scope.values else comparison.test
-    elements.verdict(comparison.sentence_for(test), test.verdict)
-    label, (name_a, name_b) = comparison.runs[0].benchmark.label(comparison.metric), session().labels
+    elements.verdict(sentence_for(comparison, test), test.verdict)
+    label, (name_a, name_b) = comparison.runs[0].rule.label(comparison.metric), session().labels
     within = f" with {'; '.join(scope.describe())}" * bool(scope.values)
     within += f". The interval and p are corrected for the {selections:,} such groups" * (selections > 1)
     elements.text(
@@ -103,10 +104,10 @@ def _verdict(comparison: Comparison, pairs: pd.DataFrame, scope: Filters) -> Dif
 
 def _what_moved(pairs: pd.DataFrame) -> None:
     counts, chosen = pairs["change"].value_counts(), st.session_state["change"]
-    benchmark = session().run.benchmark
+    rule = session().run.rule
     with st.container(horizontal=True, gap="xsmall"):
         for change in CHANGES:
-            if "partial" not in change or benchmark.headline != benchmark.exact or counts[change]:
+            if "partial" not in change or rule.headline != rule.exact or counts[change]:
                 st.button(
                     f"**{counts[change]:,}** {change}",
                     key=f"_moved {change}",

@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from drop_dash.analysis.breakdown import cross
-from drop_dash.analysis.comparison import Comparison, show_p
+from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.analysis.contrasts import VERDICT_WORDS, by_dimension, cause_changes, ranking
 from drop_dash.analysis.filters import Filters
 from drop_dash.report import charts, tables
 from drop_dash.report.export import points
+from drop_dash.report.verdict import show_p
 from drop_dash.stats.intervals import Difference
 from drop_dash.ui import elements, links, parts
 from drop_dash.ui.chart_view import draw
@@ -21,9 +22,9 @@ from drop_dash.ui.run_picker import read_as_shown, rivals
 from drop_dash.ui.session import session
 
 
-def where(comparison: Comparison, pairs: pd.DataFrame, scope: Filters, test: Difference, signature: str) -> None:
+def where(comparison: PairedRuns, pairs: pd.DataFrame, scope: Filters, test: Difference, signature: str) -> None:
     """`test` is the verdict's, on all of `pairs`."""
-    label = comparison.runs[0].benchmark.label(comparison.metric)
+    label = comparison.runs[0].rule.label(comparison.metric)
     if comparison.dimensions:
         with st.container(width=320):
             dimension = parts.pick_dimension("Compare by", comparison.dimensions, "compare_by")
@@ -57,7 +58,7 @@ def where(comparison: Comparison, pairs: pd.DataFrame, scope: Filters, test: Dif
     elements.table(pd.DataFrame([overall]), "A and B overall", signature)
 
 
-def heads_and_causes(comparison: Comparison, pairs: pd.DataFrame, signature: str) -> None:
+def heads_and_causes(comparison: PairedRuns, pairs: pd.DataFrame, signature: str) -> None:
     parts.tables_switch()
     if has_heads(comparison):
         _heads(comparison, pairs, signature)
@@ -65,8 +66,8 @@ def heads_and_causes(comparison: Comparison, pairs: pd.DataFrame, signature: str
         _causes(causes, signature)
 
 
-def _heads(comparison: Comparison, pairs: pd.DataFrame, signature: str) -> None:
-    label = f"Change in {comparison.runs[0].benchmark.label(comparison.metric)}"
+def _heads(comparison: PairedRuns, pairs: pd.DataFrame, signature: str) -> None:
+    label = f"Change in {comparison.runs[0].rule.label(comparison.metric)}"
     in_a, in_b = (comparison.column(side, "head", pairs) for side in (0, 1))
     with parts.card():
         elements.heading("How heads changed", f"{label} in each cell. Rows: the head in A. Columns: the head in B.")
@@ -103,7 +104,7 @@ def _causes(causes: pd.DataFrame, signature: str) -> None:
         parts.chart_or_table("cause changes", chart, lambda: table, signature)
 
 
-def ranked(comparison: Comparison, scope: Filters, signature: str) -> None:
+def ranked(comparison: PairedRuns, scope: Filters, signature: str) -> None:
     every = {label: read_as_shown(label) for label in dict.fromkeys([*session().labels, *rivals()])}
     runs = {label: run for label, run in every.items() if comparison.metric in run.metrics}
     labels = list(runs)
@@ -116,7 +117,7 @@ def ranked(comparison: Comparison, scope: Filters, signature: str) -> None:
             "Run": [labels[position] for position in ranks.index],
             "n": ranks["n"],
             "Missing predictions": [int((runs[labels[at]].frame["outcome"] == "missing").sum()) for at in ranks.index],
-            comparison.runs[0].benchmark.label(comparison.metric): ranks["score"],
+            comparison.runs[0].rule.label(comparison.metric): ranks["score"],
             "95% interval": tables.interval_texts(ranks),
             "Really better than": [", ".join(labels[worse] for worse in beaten) or "none" for beaten in ranks["beats"]],
         }

@@ -12,11 +12,11 @@ from drop_dash.files.scratch import Scratch
 from drop_dash.files.sources import Source, source_at
 from drop_dash.model.problems import InputError
 from drop_dash.model.settings import Settings
-from drop_dash.pipeline.read import preview
-from drop_dash.rules import BENCHMARKS
+from drop_dash.pipeline.preview import preview
+from drop_dash.rules import RULES
 from drop_dash.ui import elements, parts
 from drop_dash.ui.session import COMMAND_LINE, forget, progress_bar, session
-from drop_dash.ui.workspace import SHARED, OpenRun, RunStore, labelled, release_memory
+from drop_dash.ui.workspace import SHARED, OpenRun, RunStore, labelled
 
 _AUTOMATIC = "(automatic)"
 _FIELDS = ("id", "question", "passage", "gold", "prediction", "head", "language")
@@ -83,13 +83,10 @@ def _open_runs() -> None:
             if st.button("Close", key=f"_close {label}"):
                 store.close(found)
                 _let_go(found)
-    if st.session_state.pop("_closed", False):
-        release_memory()
 
 
 def _let_go(found: OpenRun) -> None:
     forget(found)
-    st.session_state["_closed"] = True  # this rerun still holds the run; the next can free it
     st.rerun()
 
 
@@ -123,7 +120,7 @@ def _save(file: UploadedFile) -> Source:
 
 def _options(sources: Sequence[Source], round_: int) -> Settings:
     with st.container(horizontal=True):
-        rule = st.selectbox("Rule", [_AUTOMATIC, *BENCHMARKS], key=f"_rule {round_}", width=170)
+        rule = st.selectbox("Rule", [_AUTOMATIC, *RULES], key=f"_rule {round_}", width=170)
         separator = st.text_input(
             "Alternatives separator", key=f"_separator {round_}", placeholder="such as |", width=170
         )

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from drop_dash.analysis.breakdown import points_lost
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.report import charts, colours, tables
 from drop_dash.ui import elements, links, parts
 from drop_dash.ui.chart_view import draw
@@ -25,20 +25,20 @@ def show() -> None:
         return
     if run.metrics:
         _failures(run, parts.rows_of(run, mask))
-    metric = run.benchmark.headline if run.metrics else None
+    metric = run.rule.headline if run.metrics else None
     question_browser([np.arange(len(mask))], mask, metric, 262 if metric else 130)
 
 
-def _failures(run: Run, frame: pd.DataFrame) -> None:
-    benchmark = run.benchmark
+def _failures(run: ScoredRun, frame: pd.DataFrame) -> None:
+    rule = run.rule
     dimensions = sorted(
         (found for found in run.listed_dimensions if found.name != "outcome"), key=lambda d: d.name != "cause"
     )
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         with st.container(width=190, gap="xxsmall"):
             name = parts.pick_dimension("Failures by", dimensions, "failures_by").name
-            failures = points_lost(frame, name, benchmark.headline, benchmark.exact)["failures"]
-            metrics = dict.fromkeys([benchmark.exact, benchmark.headline])
+            failures = points_lost(frame, name, rule.headline, rule.exact)["failures"]
+            metrics = dict.fromkeys([rule.exact, rule.headline])
             scores = " · ".join(tables.mean_texts(run, frame, metrics))
             hidden = f", top {_MOST_COLUMNS} of {len(failures)} groups" * (len(failures) > _MOST_COLUMNS)
             elements.quiet(scores)

@@ -5,7 +5,7 @@ import streamlit as st
 
 from drop_dash.analysis.breakdown import breakdown, points_lost
 from drop_dash.model.columns import GOLD_TYPE, SCORE_BAND, Dimension
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 from drop_dash.report import charts, tables
 from drop_dash.report.export import percent
 from drop_dash.report.findings import findings
@@ -21,7 +21,7 @@ def show() -> None:
     current = session()
     run, conditions = current.run, current.filters.describe()
     mask = parts.filtered(run, current.filters)
-    elements.title(f"{current.labels[0]} · {run.benchmark.title}")
+    elements.title(f"{current.labels[0]} · {run.title}")
     actions = (lambda: links.link_button("overview", {}), lambda: parts.download_questions(mask))
     if not parts.status_line(int(mask.sum()), len(mask), conditions, *actions):
         return
@@ -38,27 +38,27 @@ def show() -> None:
             with parts.card():
                 elements.heading("What matters most" + f" in these {len(frame):,} questions" * is_filtered)
                 parts.sentences(found, "finding")
-        for panel in run.benchmark.panels(frame):
+        for panel in run.rule.summary.panels(frame):
             if panel.page == "overview":
                 parts.panel_card(panel, signature)
     _cards(run, frame, signature)
     elements.quiet(signature)
 
 
-def _headline(run: Run, frame: pd.DataFrame, is_filtered: bool) -> None:
-    benchmark, cards = run.benchmark, []
+def _headline(run: ScoredRun, frame: pd.DataFrame, is_filtered: bool) -> None:
+    rule, cards = run.rule, []
     predicted = frame["outcome"] != "missing" if run.metrics else pd.Series(False, frame.index)
-    main = list(dict.fromkeys([benchmark.exact, benchmark.headline])) if run.metrics else []
+    main = list(dict.fromkeys([rule.exact, rule.headline])) if run.metrics else []
     for metric in main:
         mean, interval = estimate(frame[metric], frame["cluster"])
         below = f"95%: {tables.interval_text(interval)}" if interval else "interval not estimable"
-        cards.append((benchmark.label(metric), percent(mean), below))
-    if (lenient := f"lenient_{benchmark.headline}") in run.metrics:
-        cards.append((benchmark.label(lenient), percent(frame[lenient].mean()), "not official"))
+        cards.append((rule.label(metric), percent(mean), below))
+    if (lenient := f"lenient_{rule.headline}") in run.metrics:
+        cards.append((rule.label(lenient), percent(frame[lenient].mean()), "not official"))
     cards.append(("Questions", f"{len(frame):,}", ""))
     cards.append(("Predictions", f"{predicted.sum():,}", "" if run.metrics else "gold alone"))
     if passages := frame["passage_id"].nunique():
-        cards.append((f"{benchmark.passage_noun.capitalize()}s", f"{passages:,}", ""))
+        cards.append((f"{rule.passage_noun.capitalize()}s", f"{passages:,}", ""))
     elements.figures(cards)
     if main and is_filtered:
         whole = ", ".join(tables.mean_texts(run, run.frame, main))
@@ -68,7 +68,7 @@ def _headline(run: Run, frame: pd.DataFrame, is_filtered: bool) -> None:
         elements.text(f"Over the {predicted.sum():,} predicted questions only, not the official score: {scores}.")
 
 
-def _cards(run: Run, frame: pd.DataFrame, signature: str) -> None:
+def _cards(run: ScoredRun, frame: pd.DataFrame, signature: str) -> None:
     dimensions = [found for found in run.listed_dimensions if found.name not in ("cause", "outcome")]
     if run.metrics:
         parts.tables_switch()
@@ -88,7 +88,7 @@ def _cards(run: Run, frame: pd.DataFrame, signature: str) -> None:
         return
     with left:
         _causes(run, frame, signature)
-        for matrix in run.benchmark.matrices:
+        for matrix in run.rule.summary.matrices:
             if matrix.page == "overview":
                 parts.matrix_card(run, frame, matrix, signature)
         with parts.card():
@@ -96,12 +96,12 @@ def _cards(run: Run, frame: pd.DataFrame, signature: str) -> None:
             elements.table(tables.score_table(run, frame), "scores", signature)
 
 
-def _causes(run: Run, frame: pd.DataFrame, signature: str) -> None:
-    benchmark = run.benchmark
-    causes = points_lost(frame, "cause", benchmark.headline, benchmark.exact)
+def _causes(run: ScoredRun, frame: pd.DataFrame, signature: str) -> None:
+    rule = run.rule
+    causes = points_lost(frame, "cause", rule.headline, rule.exact)
     if causes.empty:
         return
-    label, names = benchmark.label(benchmark.headline), list(causes.index)
+    label, names = rule.label(rule.headline), list(causes.index)
     with parts.card():
         elements.heading(
             "Why it fails", f"The causes add up to the {percent(causes['lost'].sum())} points short of 100."
@@ -114,8 +114,8 @@ def _causes(run: Run, frame: pd.DataFrame, signature: str) -> None:
         )
 
 
-def _groups(run: Run, frame: pd.DataFrame, dimension: Dimension, signature: str) -> None:
-    name, metric = dimension.name, run.benchmark.headline
+def _groups(run: ScoredRun, frame: pd.DataFrame, dimension: Dimension, signature: str) -> None:
+    name, metric = dimension.name, run.rule.headline
     if not run.metrics:
         elements.table(tables.with_groups(breakdown(frame, name, []), dimension.label), f"by {name}", signature)
         return
@@ -126,12 +126,10 @@ def _groups(run: Run, frame: pd.DataFrame, dimension: Dimension, signature: str)
     def chart() -> None:
         shown = groups[groups["n"].rank(ascending=False, method="first") <= charts.MOST_BARS]
         chance = (
-            breakdown(frame, name, ["chance"])["chance"][shown.index]
-            if "chance" in run.benchmark.figure_labels
-            else None
+            breakdown(frame, name, ["chance"])["chance"][shown.index] if "chance" in run.rule.summary.labels else None
         )
         values = list(shown.index)
-        figure = charts.score_bars(shown, metric, run.benchmark.label(metric), chance)
+        figure = charts.score_bars(shown, metric, run.rule.label(metric), chance)
         draw(figure, f"by {name}", lambda at: links.narrow({name: [values[at]]}))
         if len(shown) < len(groups):
             st.caption(f"The {len(shown)} largest of {len(groups):,} groups. The table has them all.")
@@ -139,8 +137,8 @@ def _groups(run: Run, frame: pd.DataFrame, dimension: Dimension, signature: str)
     parts.chart_or_table(f"by {name}", chart, lambda: tables.group_table(run, groups, dimension), signature)
 
 
-def _distribution(run: Run, frame: pd.DataFrame, signature: str) -> None:
-    label = run.benchmark.label(run.benchmark.headline)
+def _distribution(run: ScoredRun, frame: pd.DataFrame, signature: str) -> None:
+    label = run.rule.label(run.rule.headline)
     counts = frame[SCORE_BAND.name].value_counts(sort=False)
     bands = list(counts.index)
     with parts.card():

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from drop_dash.analysis.breakdown import answered
 from drop_dash.analysis.filters import Filters
 from drop_dash.analysis.slices import SMALLEST, Search, Slice, find_slices, sliceable
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun, answered
 from drop_dash.report import tables
 from drop_dash.report.export import percent, points
 from drop_dash.report.findings import slice_link, slice_name, weak_slices
@@ -41,13 +40,13 @@ def show() -> None:
         _differences(run, read_as_shown(against), label, against)
 
 
-def _weak_spots(run: Run) -> None:
+def _weak_spots(run: ScoredRun) -> None:
     scope = session().filters.only(sliceable(run))
     mask = parts.filtered(run, scope)
     if not _status(mask, scope):
         return
-    frame, metric = parts.rows_of(run, mask), run.benchmark.headline
-    label, searched = run.benchmark.label(metric), answered(frame)
+    frame, metric = parts.rows_of(run, mask), run.rule.headline
+    label, searched = run.rule.label(metric), answered(frame)
     _say_missing(len(frame) - len(searched))
 
     def row(found: Slice) -> dict[str, object]:
@@ -58,7 +57,7 @@ def _weak_spots(run: Run) -> None:
     _results(weak_slices(run, frame), "scores clearly worse than the rest", row, scope, run.signature)
 
 
-def _differences(a: Run, b: Run, name_a: str, name_b: str) -> None:
+def _differences(a: ScoredRun, b: ScoredRun, name_a: str, name_b: str) -> None:
     comparison = comparison_of(a, b)
     allowed = set(sliceable(a)) & set(sliceable(b))
     names = [dimension.name for dimension in comparison.dimensions if dimension.name in allowed]
@@ -108,7 +107,7 @@ def _results(
     run = session().run
     method = (
         f"{search.tried:,} groups of at least {SMALLEST} questions were tried: single properties and pairs. The test "
-        f"is corrected for that number, and allows for questions on one {run.benchmark.passage_noun}."
+        f"is corrected for that number, and allows for questions on one {run.rule.passage_noun}."
     )
     if not search.tried:
         elements.notice(f"Nothing was searched: these questions form no group of at least {SMALLEST} beside a rest.")

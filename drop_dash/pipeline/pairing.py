@@ -1,10 +1,12 @@
 """Finds the same question in two runs, and reports those that are not in both."""
 
+from unicodedata import normalize
+
 import numpy as np
 import pandas as pd
 
 from drop_dash.model.problems import Check, InputError, Log, quoted
-from drop_dash.model.run import Run
+from drop_dash.model.run import ScoredRun
 
 ONLY_IN_A = Check("only_in_a", "Questions only in A", "They are left out of the comparison.")
 ONLY_IN_B = Check("only_in_b", "Questions only in B", "They are left out of the comparison.")
@@ -15,14 +17,20 @@ DIFFERENT = Check(
 )
 
 
-def pair_rows(a: Run, b: Run, log: Log) -> tuple[np.ndarray, np.ndarray]:
+def pair_rows(a: ScoredRun, b: ScoredRun, log: Log) -> tuple[np.ndarray, np.ndarray]:
     """Positions in A and in B, in A's order. By id where both runs have ids, else by content."""
-    if a.rule != b.rule:
+    if a.rule.name != b.rule.name:
         raise InputError(
-            f"{a.name} is scored by the rule {a.rule} ({a.benchmark.title}) and {b.name} by {b.rule} "
-            f"({b.benchmark.title}). Runs of different benchmarks cannot be compared."
+            f"{a.name} is scored by the rule {a.rule.name} ({a.title}) and {b.name} by {b.rule.name} "
+            f"({b.title}). Runs of different benchmarks cannot be compared."
         )
-    in_b = pd.Index(b.frame["key"]).get_indexer(pd.Index(a.frame["key"])) if a.has_ids and b.has_ids else None
+    if a.dataset is b.dataset and len(a.frame) == len(b.frame):
+        return (rows := np.arange(len(a.frame))), rows
+    in_b = (
+        pd.Index(b.frame["key"]).get_indexer(pd.Index(a.frame["key"]))
+        if a.dataset.has_ids and b.dataset.has_ids
+        else None
+    )
     if in_b is None or (in_b < 0).all():
         in_b = _by_content(a, b)
     rows_a = np.flatnonzero(in_b >= 0)
@@ -41,29 +49,29 @@ def pair_rows(a: Run, b: Run, log: Log) -> tuple[np.ndarray, np.ndarray]:
     return rows_a[same], rows_b[same]
 
 
-def _by_content(a: Run, b: Run) -> np.ndarray:
+def _by_content(a: ScoredRun, b: ScoredRun) -> np.ndarray:
     """Repeats of one question pair in order, after sorting by their golds."""
 
-    def keys(run: Run) -> pd.MultiIndex:
-        prints = run.fingerprints
+    def keys(run: ScoredRun) -> pd.MultiIndex:
+        prints = pd.DataFrame({"content": run.frame["fingerprint"], "golds": run.dataset.gold_hashes})
         repeat = prints.sort_values("golds", kind="stable").groupby("content").cumcount().sort_index()
         return pd.MultiIndex.from_arrays([prints["content"], repeat])
 
     return keys(b).get_indexer(keys(a))
 
 
-def _same_question(a: Run, b: Run, rows_a: np.ndarray, rows_b: np.ndarray) -> np.ndarray:
-    equal = a.fingerprints.to_numpy()[rows_a] == b.fingerprints.to_numpy()[rows_b]
-    same_content, same_golds = equal[:, 0], equal[:, 1]
+def _same_question(a: ScoredRun, b: ScoredRun, rows_a: np.ndarray, rows_b: np.ndarray) -> np.ndarray:
+    same_content = a.frame["fingerprint"].to_numpy()[rows_a] == b.frame["fingerprint"].to_numpy()[rows_b]
+    same_golds = a.dataset.gold_hashes[rows_a] == b.dataset.gold_hashes[rows_b]
     for index in np.flatnonzero(~same_content):
         # A table may leave out the passage or the question. What one side lacks cannot differ.
         first, second = a.questions[rows_a[index]], b.questions[rows_b[index]]
-        texts = {"".join(question.text.split()) for question in (first, second)} - {""}
+        texts = {"".join(normalize("NFC", question.text).split()) for question in (first, second)} - {""}
         passages = {q.passage.digest for q in (first, second) if q.passage and (q.passage.on_disk or q.passage.text)}
         same_content[index] = len(texts) < 2 and len(passages) < 2 and sorted(first.options) == sorted(second.options)
     return np.asarray(same_content & same_golds)
 
 
-def _report(run: Run, rows: np.ndarray, check: Check, log: Log) -> None:
+def _report(run: ScoredRun, rows: np.ndarray, check: Check, log: Log) -> None:
     for row in rows:
-        log.report(check, run.questions[row].place, quoted(run.questions[row].text))
+        log.report(check, run.place_of(row), quoted(run.questions[row].text))

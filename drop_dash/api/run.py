@@ -1,0 +1,110 @@
+"""`load` and `Run`."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from drop_dash.api.opening import as_input, load_system
+from drop_dash.model.problems import Problem
+from drop_dash.model.run import ScoredRun
+from drop_dash.model.settings import Settings
+from drop_dash.report.results import public_names, run_result
+
+
+def load(
+    run: Any,
+    gold: Any = None,
+    *,
+    rule: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    alternatives: str | None = None,
+    infer_offsets: bool = False,
+    filter: str | None = None,
+    prompt: str | int | None = None,
+    encoding: str | None = None,
+    name: str | None = None,
+    extract: bool | str = False,
+    spans: str | None = None,
+    runs: str | Sequence[str] = (),
+    task: str | Sequence[str] = (),
+    language: str | None = None,
+) -> "Run":
+    """Read and score a run. A gold alone gives a run without scores.
+
+    `run` and `gold` are each a path, a DataFrame, a list of rows, a dict of answers or a Hugging Face dataset.
+    The keywords are the command line's flags: `columns` is --map, as {field: column}, and `extract` is True or a
+    pattern. Raises `InputError` when there can be no result.
+    """
+    settings = Settings(
+        rule,
+        tuple((columns or {}).items()),
+        alternatives,
+        infer_offsets,
+        filter,
+        None if prompt is None else str(prompt),
+        encoding,
+        spans,
+        _several(runs),
+        _several(task),
+        language,
+        extract is True,
+        extract if isinstance(extract, str) else None,
+    )
+    scored = load_system(as_input(run, name or "run"), None if gold is None else as_input(gold, "gold"), settings)
+    scored.name = name or scored.name
+    return Run(scored)
+
+
+def _several(names: str | Sequence[str]) -> tuple[str, ...]:
+    return tuple(names.split(",") if isinstance(names, str) else names)
+
+
+class Run:
+    """A scored run, or the mean of a system's repeats. `scored` is internal."""
+
+    def __init__(self, scored: ScoredRun) -> None:
+        self.scored = scored
+
+    def __repr__(self) -> str:
+        return f"<Run {self.name!r}: {len(self.scored.frame):,} questions, rule {self.rule}>"
+
+    @property
+    def name(self) -> str:
+        return self.scored.name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.scored.name = name
+
+    @property
+    def rule(self) -> str:
+        return self.scored.rule.name
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """A row a question."""
+        return self.scored.frame.rename(columns=public_names(self.scored))
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Every score of the whole run, from 0 to 1."""
+        return self.scored.scores
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self.scored.problems
+
+    @property
+    def notes(self) -> list[str]:
+        return self.scored.notes
+
+    @property
+    def signature(self) -> str:
+        """What it takes to reproduce the scores."""
+        return self.scored.signature
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `drop-dash score --json` prints."""
+        return run_result(self.scored)

@@ -1,0 +1,30 @@
+"""The questions that runs answer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from xxhash import xxh3_64_intdigest
+
+from drop_dash.model.problems import Mark
+from drop_dash.model.records import Question
+
+
+@dataclass(eq=False)
+class Dataset:
+    """Questions, passages and golds, with all that is known without a prediction. Runs on them share one."""
+
+    questions: list[Question]
+    frame: pd.DataFrame  # a row a question
+    marks: list[Mark]
+    has_ids: bool
+
+    @cached_property
+    def gold_hashes(self) -> np.ndarray:
+        """Of what each question accepts, whatever the order of its golds and options."""
+        accepted = (
+            sorted(question.accepted_option or {"\x1f".join(sorted(gold.spans)) for gold in question.golds})
+            for question in self.questions
+        )
+        return np.array([xxh3_64_intdigest("\x1e".join(texts).encode()) for texts in accepted], dtype=np.uint64)

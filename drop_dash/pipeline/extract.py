@@ -1,0 +1,91 @@
+"""The third stage: finds the answer that each raw output states. It never sees a gold."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from drop_dash.model.columns import AGREES, CUT_OFF, DIFFERS, NOT_STATED
+from drop_dash.model.options import letter_index
+from drop_dash.model.problems import InputError, quoted
+from drop_dash.model.records import Pair, Prediction, Stated
+from drop_dash.model.settings import Settings
+from drop_dash.text.stated import by_pattern, looks_like_output, stated_option, stated_text
+from drop_dash.text.words import forms
+
+_CUT_REASONS = {"length", "max_tokens", "max_output_tokens", "model_length"}
+# A run of bare answers has an odd sentence too. It is one of raw outputs if this share of them look like one.
+_RAW_SHARE = 0.2
+_SAMPLE = 2000
+
+
+def pattern_of(settings: Settings) -> re.Pattern[str] | None:
+    try:
+        return None if settings.extract_pattern is None else re.compile(settings.extract_pattern)
+    except re.error as error:
+        raise InputError(
+            f"--extract-pattern {quoted(settings.extract_pattern)} is no regular expression: {error}. "
+            "Give one such as 'answer is (\\w+)'."
+        ) from None
+
+
+def has_raw_outputs(pairs: Sequence[Pair], settings: Settings) -> bool:
+    written = [found for _, found in pairs if found and not found.choices.log_probabilities]
+    if not written or settings.scores_stated_answers:
+        return bool(written)
+    if any(found.generation.output or found.generation.finish_reason for found in written):
+        return True
+    sample = written[:: 1 + len(written) // _SAMPLE]
+    return sum(looks_like_output(found.text) for found in sample) >= _RAW_SHARE * len(sample)
+
+
+def extract(pairs: Sequence[Pair], pattern: re.Pattern[str] | None) -> None:
+    """Sets each prediction's `stated`, also under every other prompt."""
+    for question, prediction in pairs:
+        if prediction is None or prediction.choices.log_probabilities:
+            continue
+        extract([variant for variant in (prediction.variants or {}).values() if variant], pattern)
+        output = prediction.generation.output
+        if not output and len(prediction.spans) != 1:
+            continue  # a list of spans is an answer already
+        text, options = output or prediction.text, question.options
+        if pattern:
+            found = by_pattern(text, pattern, options)
+        else:
+            found = stated_option(text, options) if options else stated_text(text)
+        is_cut = found.is_unfinished or (prediction.generation.finish_reason or "").lower() in _CUT_REASONS
+        stored = None if text == prediction.text else prediction.text
+        prediction.stated = Stated(
+            found.answer, found.rule, found.start, found.end, is_cut and not found.answer, stored
+        )
+        prediction.generation = prediction.generation._replace(output=text)
+
+
+def agreement(prediction: Prediction, option_count: int) -> str:
+    """How the stated answer stands to the one that the file gives."""
+    stated = prediction.stated
+    if stated is None:
+        return AGREES
+    if not stated.answer:
+        return CUT_OFF if stated.is_cut_off else NOT_STATED
+    if option_count:
+        is_same = letter_index(prediction.text, option_count) == letter_index(stated.answer, option_count)
+    elif len(prediction.spans) > 1:
+        is_same = sorted(forms(prediction.text)) == sorted(forms(stated.answer))
+    else:
+        is_same = prediction.text.strip() == stated.answer
+    return AGREES if is_same else DIFFERS
+
+
+def as_stated(prediction: Prediction, option_count: int) -> Prediction:
+    """The prediction with the stated answer in place of the file's. Itself if the two agree."""
+    found = prediction
+    if prediction.stated and agreement(prediction, option_count) != AGREES:
+        evidence = prediction.evidence._replace(spans=(), byte_range=(None, None))
+        found = replace(prediction, spans=(prediction.stated.answer,), stored={}, evidence=evidence)
+    if prediction.variants:
+        variants = {
+            name: variant and (variant[0], as_stated(variant[1], len(variant[0].options)))
+            for name, variant in prediction.variants.items()
+        }
+        found = replace(found, variants=variants)
+    return found

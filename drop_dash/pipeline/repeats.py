@@ -1,0 +1,156 @@
+"""Takes runs that repeat one another as one system, whose score on a question is their mean."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+import pandas as pd
+
+from drop_dash.files.stored_texts import stored_on_disk
+from drop_dash.model.columns import REPEATS_AGREE
+from drop_dash.model.dataset import Dataset
+from drop_dash.model.problems import Check, InputError, Log, Place, listed
+from drop_dash.model.run import Extraction, ScoredRun, System
+from drop_dash.pipeline.frame import outcomes
+from drop_dash.pipeline.groups import as_groups
+from drop_dash.pipeline.pairing import pair_rows
+
+UNSHARED = Check("not_in_every_repeat", "Repeats that lack questions", "Only the questions that all have are scored.")
+
+
+def as_systems(name: str, runs: Sequence[ScoredRun]) -> list[ScoredRun]:
+    """The runs that came from one path, whose name is `name`, with those that are repeats taken as one."""
+    systems: defaultdict[tuple[str, str | None], list[ScoredRun]] = defaultdict(list)
+    for run in runs:
+        systems[run.origin.system, run.origin.model].append(run)
+    return [
+        group[0] if len(group) == 1 else mean_of((system or model) if len(systems) > 1 else model or name, group)
+        for (system, model), group in systems.items()
+    ]
+
+
+def mean_of(name: str | None, runs: Sequence[ScoredRun]) -> ScoredRun:
+    """A run like any other. A question's answer, cause and the like are those of its lowest-scoring repeat."""
+    runs = [repeat for run in runs for repeat in (run.system.runs if run.system else [run])]
+    if len(runs) < 2:
+        return runs[0]
+    _check_alike(runs)
+    first, log = runs[0], Log()
+    system = System(tuple(runs), _shared_rows(runs, log))
+    metrics = tuple(metric for metric in first.metrics if all(metric in run.metrics for run in runs))
+    exact, headline = system.scores(first.rule.exact), system.scores(first.rule.headline)
+    lowest = np.argmin(headline + exact, axis=0)
+    frame = _lowest_rows(system, lowest)
+    means = {metric: pd.Series(system.scores(metric).mean(axis=0)) for metric in metrics}
+    is_predicted = [(run.frame["outcome"] != "missing").to_numpy()[rows] for run, rows in zip(*system, strict=True)]
+    flips = pd.Categorical.from_codes(_flips(exact), pd.Index(REPEATS_AGREE.order))
+    frame = frame.assign(**means, **outcomes(means, np.any(is_predicted, axis=0), first.rule), repeats_agree=flips)
+    dimensions = {name: found for name, found in first.dimensions.items() if name in frame}
+    for dimension in dimensions.values():
+        frame[dimension.name] = as_groups(frame[dimension.name], dimension)
+    picks = [(runs[repeat], int(system.rows[repeat][row])) for row, repeat in enumerate(lowest)]
+    _gather_problems(system, log)
+    files = dict.fromkeys(run.origin.file for run in runs)
+    logged = [run.logged_score for run in runs if run.logged_score is not None]
+    return replace(
+        first,
+        name=name or first.name,
+        origin=first.origin._replace(file=" ".join(files), repeat=None),
+        dataset=_part_of(first.dataset, system.rows[0]),
+        questions=[run.questions[row] for run, row in picks],
+        predictions=[run.predictions[row] for run, row in picks],
+        frame=frame,
+        metrics=metrics,
+        dimensions=dimensions | {REPEATS_AGREE.name: REPEATS_AGREE},
+        user_columns=[column for column in first.user_columns if column.name in frame],
+        log=log,
+        extraction=_mean_extraction(system, picks),
+        logged_score=fmean(logged) if logged else None,
+        system=system,
+    )
+
+
+def _flips(exact: np.ndarray) -> np.ndarray:
+    is_right = exact == 1
+    return np.select([is_right.all(axis=0), is_right.any(axis=0)], [0, 1], 2)
+
+
+def _check_alike(runs: Sequence[ScoredRun]) -> None:
+    models = sorted({run.origin.model for run in runs if run.origin.model})
+    if len(models) > 1:
+        raise InputError(f"These logs are of different models ({listed(models, 6)}), so they are no repeats.")
+    for run in runs:
+        if not run.metrics:
+            raise InputError(f"{run.origin.file} holds no predictions, so it is no repeat. Name one file.")
+
+
+def _shared_rows(runs: Sequence[ScoredRun], log: Log) -> tuple[np.ndarray, ...]:
+    rows = np.full((len(runs), len(runs[0].frame)), -1)
+    for position, run in enumerate(runs):
+        try:
+            ours, theirs = pair_rows(runs[0], run, Log())
+        except InputError as error:
+            raise InputError(f"Several runs were given as repeats of one system, but they are none: {error}") from None
+        rows[position, ours] = theirs
+    shared = rows[:, (rows >= 0).all(axis=0)]
+    if not shared.size:
+        raise InputError(f"No question is in all of {listed([run.name for run in runs], 6)}, so they are no repeats.")
+    most = max(len(run.frame) for run in runs)
+    if shared.shape[1] < most:
+        short = min(runs, key=lambda run: len(run.frame))
+        detail = f"it has {len(short.frame):,} of {most:,} questions, and {shared.shape[1]:,} are in every repeat"
+        log.report(UNSHARED, Place(short.origin.file), detail)
+    return tuple(shared)
+
+
+def _lowest_rows(system: System, lowest: np.ndarray) -> pd.DataFrame:
+    first = system.runs[0]
+    names = [name for name in first.frame.columns if all(name in run.frame for run in system.runs)]
+    # Quartiles differ from run to run, so such groups cannot be mixed.
+    names = [name for name in names if not (name in first.dimensions and first.dimensions[name].is_binned)]
+    parts = [
+        run.frame[names].iloc[rows[lowest == repeat]].set_axis(np.flatnonzero(lowest == repeat))
+        for repeat, (run, rows) in enumerate(zip(*system, strict=True))
+    ]
+    frame: pd.DataFrame = pd.concat(parts).sort_index().reset_index(drop=True)
+    of_questions = [name for name in ("id", "key", "fingerprint", "passage_id", "cluster") if name in frame]
+    return frame.assign(**{name: first.frame[name].array.take(system.rows[0]) for name in of_questions})
+
+
+def _part_of(dataset: Dataset, rows: np.ndarray) -> Dataset:
+    if len(rows) == len(dataset.questions):
+        return dataset
+    frame = dataset.frame.iloc[rows].reset_index(drop=True)
+    return Dataset([dataset.questions[row] for row in rows], frame, [], dataset.has_ids)
+
+
+def _gather_problems(system: System, log: Log) -> None:
+    """Each repeat's, without the copies that come from their one gold file."""
+    seen: set[tuple[str, Place, str]] = set()
+    for run, rows in zip(*system, strict=True):
+        position = {row: at for at, row in enumerate(rows.tolist())}
+        for problem in run.checks.values():
+            for place, detail in problem.cases:
+                if (problem.kind, place, detail) not in seen:
+                    log.report(problem.check, place, detail)
+            seen.update((problem.kind, *case) for case in problem.cases)
+            marked = {position[row]: detail for row, detail in problem.rows.items() if row in position}
+            log.found[problem.kind].rows.update(marked)
+        for note in run.notes:
+            log.note(note)
+    log.note(
+        f"These are {len(system.runs)} repeats of one system. A question's score is their mean; its answer, head and "
+        "cause are those of its lowest-scoring repeat."
+    )
+
+
+def _mean_extraction(system: System, picks: list[tuple[ScoredRun, int]]) -> Extraction | None:
+    found = [(run.extraction, rows) for run, rows in zip(*system, strict=True) if run.extraction]
+    if len(found) < len(system.runs):
+        return None
+    stored = [extraction.as_stored.iloc[rows].reset_index(drop=True) for extraction, rows in found]
+    stated = [extraction.as_stated.iloc[rows].reset_index(drop=True) for extraction, rows in found]
+    means = (pd.concat(side).groupby(level=0).mean() for side in (stored, stated))
+    return Extraction(next(means), next(means), stored_on_disk([run.output_at(row) for run, row in picks]))

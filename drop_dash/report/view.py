@@ -1,0 +1,107 @@
+"""What a page shows, as one value. It is read from the URL, and each action writes a new one back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from drop_dash.analysis.filters import BEST_GOLD, Filters
+
+Query = Mapping[str, Sequence[str]]
+_FILTERS = ("type_match", "failures", "score", "marked", "search", "search_articles")
+
+
+@dataclass(frozen=True)
+class Link:
+    """An action: the view that it leads to, from the one in force."""
+
+    changes: Query = field(default_factory=dict)  # URL parameters to set; an empty list removes one
+    page: str | None = None  # None stays on the page
+    afresh: bool = False  # clears the filters first
+    label: str = "Show questions"
+
+
+@dataclass(frozen=True)
+class View:
+    """Each field but `page` and `filters` is the URL parameter of its name. None means the default."""
+
+    page: str = "overview"
+    filters: Filters = field(default_factory=Filters)
+    # The runs, and how they are read.
+    sample: str | None = None
+    run: str | None = None
+    a: str | None = None
+    b: str | None = None
+    against: str | None = None
+    prompt: str | None = None
+    filter: str | None = None
+    infer_offsets: bool | None = None
+    extract: bool | None = None
+    # What is shown of them.
+    metric: str | None = None
+    view: str | None = None  # the tab
+    tables: bool | None = None
+    by: str | None = None
+    failures_by: str | None = None
+    compare_by: str | None = None
+    change: tuple[str, ...] = ()
+    head_change: tuple[str, ...] = ()
+    applies_to: str | None = None
+    # The question list.
+    q: str | None = None
+    sort: str | None = None
+    descending: str | None = None
+    grouped: str | None = None
+
+    @classmethod
+    def from_query(cls, page: str, query: Query) -> "View":
+        own: dict[str, Any] = {}
+        for found in fields(cls)[2:]:
+            if values := query.get(found.name):
+                is_switch = found.type == bool | None
+                own[found.name] = tuple(values) if found.default == () else _is_on(values) if is_switch else values[-1]
+        groups = {name: tuple(values) for name, values in query.items() if values and name not in {*own, *_FILTERS}}
+        filters = Filters(
+            groups,
+            [BEST_GOLD, *query.get("type_match", ())][-1],
+            _is_on(query.get("failures", ())),
+            _score_range(query.get("score", ())),
+            next(iter(query.get("marked", ())), None),
+            " ".join(query.get("search", ())).strip(),
+            _is_on(query.get("search_articles", ())),
+        )
+        return cls(page, filters, **own)
+
+    def to_query(self) -> dict[str, list[str]]:
+        filters = self.filters
+        values: dict[str, Any] = {
+            **filters.values,
+            "type_match": filters.type_match if filters.type_match != BEST_GOLD else None,
+            "failures": filters.failures_only or None,
+            "score": tuple(f"{100 * bound:g}" for bound in filters.score_range) * (filters.score_range != (0, 1)),
+            "marked": filters.check,
+            "search": filters.search or None,
+            "search_articles": filters.search_articles or None,
+            **{found.name: getattr(self, found.name) for found in fields(self)[2:]},
+        }
+        return {name: _as_texts(value) for name, value in values.items() if value not in (None, ())}
+
+    def follow(self, link: Link) -> "View":
+        start = replace(self, filters=Filters(), change=(), head_change=(), q=None) if link.afresh else self
+        query = start.to_query() | {name: list(values) for name, values in link.changes.items()}
+        return View.from_query(link.page or self.page, query)
+
+
+def _is_on(values: Sequence[str]) -> bool:
+    return bool(values) and values[-1].lower() in ("true", "1")
+
+
+def _as_texts(value: Any) -> list[str]:
+    return list(value) if isinstance(value, tuple) else [str(value).lower() if isinstance(value, bool) else value]
+
+
+def _score_range(values: Sequence[str]) -> tuple[float, float]:
+    try:
+        low, high = sorted(min(max(float(value), 0), 100) / 100 for value in values)
+    except ValueError:
+        return 0.0, 1.0
+    return low, high
