@@ -1,9 +1,12 @@
 """The columns of a run's frame. Dimensions are those that questions are grouped, filtered and sliced by."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+
+import numpy as np
+import pandas as pd
 
 from drop_dash.model.causes import CAUSES
 
@@ -38,9 +41,34 @@ class Dimension(Column):
     is_binned: bool = False  # into ranges of this run's own values
     caption: str = ""
     value_labels: Mapping[str, str] = field(default_factory=dict, compare=False)
+    # Where a question can be in several groups, as with tags: the groups that such a value stands for.
+    members: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
 
     def label_of(self, value: str) -> str:
         return self.value_labels.get(value, value)
+
+    def values_in(self, frame: pd.DataFrame) -> list[str]:
+        """What it can be filtered by."""
+        categories = frame[self.name].cat.categories
+        return list(dict.fromkeys(value for category in categories for value in self._members(category)))
+
+    def matches(self, frame: pd.DataFrame, values: Collection[str]) -> np.ndarray:
+        """Which rows are in any of these groups."""
+        column, wanted = frame[self.name].cat, set(values)
+        is_wanted = [not wanted.isdisjoint(self._members(category)) for category in column.categories]
+        return np.asarray(np.array(is_wanted, dtype=bool)[column.codes])
+
+    def one_group_a_row(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The frame to group by. A question that is in several groups has a row in each, under its own index."""
+        if not self.members:
+            return frame
+        groups = [self._members(category) for category in frame[self.name]]
+        rows = frame.iloc[np.repeat(np.arange(len(frame)), [len(found) for found in groups])]
+        values = pd.Categorical([value for found in groups for value in found], self.values_in(frame))
+        return rows.assign(**{self.name: values})
+
+    def _members(self, category: str) -> tuple[str, ...]:
+        return self.members.get(category, (category,))
 
 
 class Bins:

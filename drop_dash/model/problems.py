@@ -1,8 +1,11 @@
 """What can be wrong with input: a refusal when there can be no result, a report when there can."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 class InputError(ValueError):
@@ -123,7 +126,9 @@ SUSPECT = Check(
 def quoted(value: object, length: int = 60) -> str:
     """A user's value, short and on one line, for use in a message."""
     text = repr(value[: length + 1] if isinstance(value, str) else value)
-    return text if len(text) <= length + 2 else text[:length] + "…"
+    text = text if len(text) <= length + 2 else text[:length] + "…"
+    # Unicode's isolating marks keep right-to-left text from reordering the sentence around it.
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
 
 
 def listed(values: Sequence[object], most: int = 3) -> str:

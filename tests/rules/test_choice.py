@@ -1,7 +1,7 @@
 import pytest
 
 import drop_dash
-from tests.builders import SAMPLES, harness_row, problems, shown
+from tests.builders import SAMPLES, harness_row, problems
 
 STAMP = "2026-01-01T00-00-00.0"
 
