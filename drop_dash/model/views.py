@@ -1,5 +1,6 @@
 """What a rule hands to the pages: plain data, which they draw without knowing the rule."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -70,6 +71,8 @@ class Panel:
     table: pd.DataFrame
     page: Literal["overview", "checks"] = "overview"
     chart: Literal["bars", "calibration"] | None = None
+    totals: int = 0  # how many of the last rows are totals
+    links: Sequence[Link | None] = ()  # the questions of each row
 
 
 class Matrix(NamedTuple):

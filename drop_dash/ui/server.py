@@ -15,6 +15,7 @@ from starlette.routing import Route
 
 from drop_dash.files import scratch
 from drop_dash.ui.listing import Listing, Order
+from drop_dash.ui.static_files import STATIC_ROUTE
 
 LISTINGS: WeakValueDictionary[str, Listing] = WeakValueDictionary()
 
@@ -28,7 +29,7 @@ def _answer(request: Request) -> Response:
     else:
         order = Order(asked.get("sort", ""), "descending" in asked, "grouped" in asked)
         page = asked.get("page", "")
-        body = listing.page(order, int(page) if page.isdecimal() else 0, asked.get("around"))
+        body = listing.page(order, int(page) if page.isdecimal() and len(page) < 10 else 0, asked.get("around"))
     # Named tuples are not native to orjson.
     content = orjson.dumps(body, default=list)
     return Response(content, media_type="application/json", headers={"Cache-Control": "no-store"})
@@ -44,6 +45,7 @@ def _plotly_script(request: Request) -> Response:
 ROUTES = [
     Route("/{prefix:path}drop-dash-questions", _answer),
     Route("/{prefix:path}drop-dash-plotly.js", _plotly_script),
+    STATIC_ROUTE,
 ]
 
 
