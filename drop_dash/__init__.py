@@ -11,13 +11,14 @@ from drop_dash.model.version import VERSION
 
 if TYPE_CHECKING:
     from drop_dash.api.comparison import Comparison, compare
+    from drop_dash.api.review import Review
     from drop_dash.api.run import Run, load
 
 __version__ = VERSION
-__all__ = ["Comparison", "InputError", "Run", "__version__", "compare", "load"]
+__all__ = ["Comparison", "InputError", "Review", "Run", "__version__", "compare", "load"]
 
 # Imported at first use, so that `drop-dash --help` need not wait for pandas.
-_MODULES = {"Run": "run", "load": "run", "Comparison": "comparison", "compare": "comparison"}
+_MODULES = {"Run": "run", "load": "run", "Comparison": "comparison", "compare": "comparison", "Review": "review"}
 
 
 def __getattr__(name: str) -> Any:

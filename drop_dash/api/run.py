@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import pandas as pd
 
 from drop_dash.api.opening import as_input, load_system
+from drop_dash.api.review import Review, reviewed
 from drop_dash.model.problems import Problem
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
@@ -30,6 +32,7 @@ def load(
     runs: str | Sequence[str] = (),
     task: str | Sequence[str] = (),
     language: str | None = None,
+    review: "str | PathLike[str] | Review | None" = None,
 ) -> "Run":
     """Read and score a run. A gold alone gives a run without scores.
 
@@ -54,6 +57,8 @@ def load(
     )
     scored = load_system(as_input(run, name or "run"), None if gold is None else as_input(gold, "gold"), settings)
     scored.name = name or scored.name
+    if review is not None:
+        scored = reviewed(scored, (review if isinstance(review, Review) else Review(review)).store)
     return Run(scored)
 
 

@@ -110,6 +110,7 @@ COLUMNS = {
         Column("gold_types", "Gold types"),
         Column("prediction", "Prediction"),
         Column("extracted", "Stated answer"),
+        Column("note", "Note"),
         Column("cause_gold", "Gold that the cause is judged against"),  # only where that is not `gold`
     )
 }
@@ -141,4 +142,6 @@ STATED = Dimension(
     caption="Whether the answer that the output states is the one that the file gives.",
 )
 REPEATS_AGREE = Dimension("repeats_agree", "Across repeats", True, ("always right", "flips", "never right"))
+TAG = Dimension("tag", "Tag", from_answer=True, caption="An answer with several tags counts under each.")
+REVIEW_STATUS = Dimension("review", "Review", from_answer=True, order=("not reviewed", "reviewed", "wrong gold"))
 OUTPUT_LENGTH = Dimension("output_length", "Output length", from_answer=True, order=OUTPUT_LENGTHS.labels)

@@ -7,7 +7,8 @@ import pandas as pd
 from drop_dash.analysis.breakdown import breakdown, estimate_of
 from drop_dash.analysis.comparison import CHANGES, PairedRuns
 from drop_dash.analysis.extraction import extraction_of
-from drop_dash.model.columns import REPEATS_AGREE, Column
+from drop_dash.analysis.review import review_of
+from drop_dash.model.columns import REPEATS_AGREE, Column, Dimension
 from drop_dash.model.run import ScoredRun, answered
 from drop_dash.report.verdict import sentence_for, warnings_of
 from drop_dash.stats.repeats import spread
@@ -23,7 +24,7 @@ def question_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:
     """The columns that a person would export, for some rows of the run's frame."""
     columns: list[Column] = [*run.listed_dimensions, *run.user_columns]
     first = ["id", "passage_id", "question", "gold", "prediction", *run.metrics]
-    names = dict.fromkeys([*first, *(column.name for column in columns), "extracted", "tags", "note", "gold_is_wrong"])
+    names = dict.fromkeys([*first, *(column.name for column in columns), "extracted", "note"])
     table = frame[[name for name in names if name in frame and run.frame[name].notna().any()]]
     return table.rename(columns=public_names(run))
 
@@ -31,7 +32,7 @@ def question_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:
 def run_result(run: ScoredRun) -> dict[str, Any]:
     frame, metrics, headline, names = run.frame, run.official_metrics, run.rule.headline, public_names(run)
     predicted, scores = answered(frame) if metrics else frame[:0], run.scores
-    extraction = extraction_of(run, frame)
+    extraction, review = extraction_of(run, frame), review_of(run, frame)
     return {
         "name": run.name,
         "rule": run.rule.name,
@@ -44,10 +45,8 @@ def run_result(run: ScoredRun) -> dict[str, Any]:
         "intervals": {metric: estimate_of(run, frame, metric).interval for metric in metrics},
         "scores_on_predicted": {metric: float(predicted[metric].mean()) for metric in metrics},
         "extraction": extraction and extraction._asdict(),
-        "review": None,
-        "by": {
-            names.get(found.name, found.name): _groups(frame, found.name, metrics) for found in run.listed_dimensions
-        },
+        "review": review and review._asdict(),
+        "by": {names.get(found.name, found.name): _groups(frame, found, metrics) for found in run.listed_dimensions},
         "problems": [problem.to_dict() for problem in run.problems],
         "marked": [found.to_dict() for found in run.checks.values() if not found.check.is_problem],
         "warnings": [warning.sentence for warning in run.warnings],
@@ -63,10 +62,10 @@ def _repeats(run: ScoredRun) -> dict[str, Any]:
     return {"repeats": len(run.system.runs), "sd": spread(run.repeat_scores(run.rule.headline)), "flips": flips}
 
 
-def _groups(frame: pd.DataFrame, dimension: str, metrics: list[str]) -> dict[str, Any]:
+def _groups(frame: pd.DataFrame, dimension: Dimension, metrics: list[str]) -> dict[str, Any]:
     return {
         str(group): {"n": int(row["n"]), "scores": {metric: float(row[metric]) for metric in metrics}}
-        for group, row in breakdown(frame, dimension, metrics).iterrows()
+        for group, row in breakdown(dimension.one_group_a_row(frame), dimension.name, metrics).iterrows()
     }
 
 

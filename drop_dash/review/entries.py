@@ -10,11 +10,11 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from drop_dash.model.fingerprints import FINGERPRINT_VERSION
 from drop_dash.model.problems import InputError
 
 VERSION_FIELD = "drop_dash_review"
 FORMAT_VERSION = 1
-FINGERPRINT_VERSION = 1
 MAX_TAG_LENGTH = 60
 MAX_NOTE_LENGTH = 5_000
 EXCERPT_LENGTH = 80

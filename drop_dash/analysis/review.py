@@ -1,0 +1,62 @@
+"""Lays a review over a run."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from drop_dash.model.columns import NONE, REVIEW_STATUS, TAG
+from drop_dash.model.fingerprints import as_hex
+from drop_dash.model.run import ScoredRun
+from drop_dash.review import ReviewState, Subject
+
+NOT_REVIEWED, REVIEWED, WRONG_GOLD = REVIEW_STATUS.order
+
+
+class ReviewSummary(NamedTuple):
+    reviewed: int  # those with a wrong gold included
+    wrong_gold: int
+    scores: dict[str, float]  # without the wrong golds; not official
+
+
+def subject_of(run: ScoredRun, row: int) -> Subject:
+    """What a tag on this row belongs to. A chosen option counts by its text, since its letter may differ by run."""
+    question = run.questions[row]
+    answer = str(run.frame["prediction"].iat[row]) if run.metrics else ""
+    _, _, option = answer.partition(". ")
+    fingerprint = as_hex(int(run.frame["fingerprint"].iat[row]))
+    return Subject(fingerprint, option if option and option in question.options else answer, question.id, question.text)
+
+
+def with_review(run: ScoredRun, review: ReviewState) -> ScoredRun:
+    """The run with the dimensions `tag` and `review`, and the column `note`. Itself if no entry is about it."""
+    about = {key[0] for key in (*review.tags, *review.notes, *review.marked_reviewed)} | review.wrong_golds
+    wanted = np.array([int(fingerprint, 16) for fingerprint in about], dtype=np.uint64)
+    keys = {row: subject_of(run, row).key for row in np.flatnonzero(np.isin(run.frame["fingerprint"], wanted)).tolist()}
+    keys = {row: key for row, key in keys.items() if review.is_reviewed(key)}
+    if not keys:
+        return run
+    status, tags, notes = (np.full(len(run.frame), blank, dtype=object) for blank in (NOT_REVIEWED, NONE, None))
+    members = {}
+    for row, key in keys.items():
+        status[row] = WRONG_GOLD if key[0] in review.wrong_golds else REVIEWED
+        notes[row] = "\n".join(note.text for note in review.notes.get(key, ())) or None
+        if own := review.tags.get(key):
+            tags[row] = " | ".join(own)
+            members[tags[row]] = own
+    frame = run.frame.assign(review=pd.Categorical(status, REVIEW_STATUS.order), note=pd.array(notes, dtype="str"))
+    dimensions = run.dimensions | {REVIEW_STATUS.name: REVIEW_STATUS}
+    if members:
+        frame[TAG.name] = pd.Categorical(tags, list(dict.fromkeys([*sorted(members), NONE])))
+        dimensions[TAG.name] = replace(TAG, members=members)
+    return replace(run, frame=frame, dimensions=dimensions)
+
+
+def review_of(run: ScoredRun, frame: pd.DataFrame) -> ReviewSummary | None:
+    """For some rows of the run's frame."""
+    if REVIEW_STATUS.name not in run.dimensions:
+        return None
+    status = frame[REVIEW_STATUS.name]
+    scores = run.scores_of(frame[status != WRONG_GOLD])
+    return ReviewSummary(int((status != NOT_REVIEWED).sum()), int((status == WRONG_GOLD).sum()), scores)

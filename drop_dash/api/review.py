@@ -1,0 +1,55 @@
+"""`Review`."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from drop_dash.analysis.review import subject_of, with_review
+from drop_dash.model.problems import Check, InputError, Place, quoted
+from drop_dash.model.run import ScoredRun
+from drop_dash.review import ReviewStore
+
+if TYPE_CHECKING:
+    from drop_dash.api.run import Run
+
+UNREADABLE = Check("unreadable_review_line", "Lines of the review that cannot be read", "The others were used.")
+
+
+class Review:
+    """Tags, notes and wrong golds in the file at `path`, which is created at the first edit."""
+
+    def __init__(self, path: str | PathLike[str], author: str | None = None) -> None:
+        self.store = ReviewStore(path, author)
+        self.store.state()  # refuses a file that is no review, or of a newer version
+
+    def __repr__(self) -> str:
+        return f"<Review {self.store.path}>"
+
+    def add(
+        self, run: "Run", id: str | int, tags: Iterable[str] = (), note: str = "", gold_is_wrong: bool = False
+    ) -> None:
+        """Saves them for the answer that `run` gave to the question `id`. `load(..., review=path)` then has them."""
+        self.store.add(subject_of(run.scored, row_of(run.scored, id)), tags, note, gold_is_wrong)
+
+
+def row_of(run: ScoredRun, id: str | int) -> int:
+    """The second question with a repeated id is `id#2`."""
+    rows = np.flatnonzero(run.frame["key"] == str(id))
+    if not len(rows):
+        raise InputError(f"{run.name} has no question {quoted(id)}. Its first is {quoted(run.questions[0].id)}.")
+    return int(rows[0])
+
+
+def reviewed(run: ScoredRun, store: ReviewStore) -> ScoredRun:
+    """The run under the store's review, with a word on what could not be used."""
+    state, name = store.state(), store.path.name if store.path else "the review"
+    for line in state.problems:
+        run.log.report(UNREADABLE, Place(name, "line", line.line), line.cause)
+    found = with_review(run, state)
+    if store.path and not store.path.exists():
+        run.log.note(f"The review {name} does not exist, so there are no tags.")
+    elif found is run:
+        run.log.note(f"No entry of the review {name} is about these answers.")
+    return found
