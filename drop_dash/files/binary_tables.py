@@ -54,8 +54,7 @@ def open_workbook(source: Source, is_known: IsKnown, log: Log) -> Sheet:
     with _refusing(source, "xlsx"), source.path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         size = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
         check_whole_size(source, size)
-        if size > limits.unpacked_limit(source.size):
-            raise InputError(f"{source.name} unpacks to {size // limits.MB:,} MB. Save it as CSV instead.")
+        limits.check_unpacked_size(source.name, size, source.size)
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
         grids = {sheet.title: grid for sheet in workbook.worksheets if (grid := cells_of(sheet, source.name, log))}
     tables = [

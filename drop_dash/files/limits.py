@@ -1,4 +1,6 @@
-"""Bounds on input, all well above real use. docs/formats.md lists them."""
+"""Bounds on input, all well above real use. docs/files.md lists them."""
+
+from drop_dash.model.problems import InputError
 
 MB = 1 << 20
 
@@ -13,5 +15,10 @@ FILES = 10_000
 SPANS_PER_ANSWER = 100
 
 
-def unpacked_limit(packed_bytes: int) -> int:
-    return min(UNPACKED_BYTES, max(UNPACKED_ALLOWANCE, packed_bytes * UNPACKED_RATIO))
+def check_unpacked_size(name: str, size: int, packed_bytes: int) -> None:
+    limit = min(UNPACKED_BYTES, max(UNPACKED_ALLOWANCE, packed_bytes * UNPACKED_RATIO))
+    if size > limit:
+        raise InputError(
+            f"{name} unpacks to more than {limit // MB:,} MB, the limit for a packed file of its size. "
+            "If that is right, unpack it yourself, or save it as plain text, and open the result."
+        )

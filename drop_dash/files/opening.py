@@ -6,9 +6,10 @@ from drop_dash.files.binary_tables import open_parquet, open_workbook
 from drop_dash.files.delimited import open_delimited
 from drop_dash.files.encoding import as_utf8
 from drop_dash.files.grids import IsKnown
+from drop_dash.files.inspect_logs import open_inspect_log
 from drop_dash.files.json_files import looks_like_json, open_json
 from drop_dash.files.sheet import Sheet
-from drop_dash.files.sources import Source
+from drop_dash.files.sources import Source, zip_kind
 from drop_dash.model.problems import Check, InputError, Log, Place
 
 CUT_SHORT = Check("cut_short", "Compressed files that are cut short", "What came before the cut was read.")
@@ -16,6 +17,8 @@ CUT_SHORT = Check("cut_short", "Compressed files that are cut short", "What came
 
 def open_sheet(source: Source, encoding: str | None, is_known: IsKnown) -> Sheet:
     """`is_known` tells a usual column name, by which a table's header is found."""
+    if source.fault:
+        raise InputError(f"{source.name} {source.fault}.")
     log = Log()
     if source.is_cut_short:
         log.report(CUT_SHORT, Place(source.name))
@@ -27,6 +30,6 @@ def open_sheet(source: Source, encoding: str | None, is_known: IsKnown) -> Sheet
     if start.startswith(b"PAR1"):
         return open_parquet(source, log)
     if start.startswith(b"PK\x03\x04"):
-        return open_workbook(source, is_known, log)
+        return open_inspect_log(source, log) if zip_kind(source) == "inspect" else open_workbook(source, is_known, log)
     source = as_utf8(source, encoding, log)
     return open_json(source, log) if looks_like_json(source) else open_delimited(source, is_known, log)

@@ -1,29 +1,29 @@
 """From a file, folder or archive to plain files on disk."""
 
-import bz2
-import gzip
-import lzma
-import re
+import stat
 import tarfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
-from typing import Any
+from itertools import chain
+from pathlib import Path
+from typing import Any, Self
 
 from drop_dash.files import limits
+from drop_dash.files.compression import (
+    BlockReader,
+    Blocks,
+    blocks_of,
+    file_blocks,
+    is_compressed,
+    member_blocks,
+    refusing_unreadable,
+)
+from drop_dash.files.folders import check_count, entries_in, is_data, is_readable_file, printable, why_unreadable
 from drop_dash.files.scratch import Scratch
 from drop_dash.model.problems import InputError
 
-_COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
-    b"\xfd7zXZ\x00": lzma.open,
-}
-_DAMAGED = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
-_NOT_DATA = re.compile(r"(readme|licen[cs]e|copying|notice)\b|.*\.md$", re.IGNORECASE)
 _MOST_LAYERS = 4
 
 
@@ -36,6 +36,8 @@ class Source:
     # Holding the scratch keeps a temporary `path` on disk.
     scratch: Scratch | None = field(default=None, compare=False)
     is_cut_short: bool = False
+    # Why it has no content to read, such as a link that leads nowhere.
+    fault: str = ""
 
     @property
     def size(self) -> int:
@@ -50,30 +52,25 @@ def source_at(path: str | Path) -> Source:
     try:
         path = Path(path).expanduser()
         if path.is_file() or path.is_dir():
-            return Source(path.resolve().name if path.name in ("", "..") else path.name, path.absolute())
+            return Source(printable(path.resolve().name if path.name in ("", "..") else path.name), path.absolute())
         reason = "is not a regular file; save it to disk first" if path.exists() else "does not exist"
     except (OSError, ValueError, RuntimeError) as error:
         reason = f"cannot be opened ({error})"
-    raise InputError(f"{path} {reason}. Give the path of a file, a folder or an archive.")
+    raise InputError(f"{printable(str(path))} {reason}. Give the path of a file, a folder or an archive.")
 
 
 def files_in(folder: Path) -> list[Path]:
-    files = []
-    for path in folder.rglob("*"):
-        if _is_data(path.relative_to(folder).as_posix()) and path.is_file():
-            files.append(path)
-            _check_count(folder.name, len(files))
-    return sorted(files)
+    return [path for path in entries_in(folder) if is_readable_file(path)]
 
 
 def unpack(source: Source) -> list[Source]:
     """Every data file in `source`, uncompressed."""
-    if source.path.is_dir():
-        packed = [Source(f"{source.name}/{path.relative_to(source.path).as_posix()}", path)
-                  for path in files_in(source.path)]  # fmt: skip
-    else:
-        packed = [source]
-    unpacker = _Unpacker(source.name, sum(file.size for file in packed))
+    packed = [source]
+    with refusing_unreadable(source.name):
+        if source.path.is_dir():
+            packed = [Source(_inner_name(source, path.relative_to(source.path).as_posix()), path)
+                      for path in entries_in(source.path)]  # fmt: skip
+        unpacker = _Unpacker(source.name, sum(file.size for file in packed if is_readable_file(file.path)))
     try:
         found = [plain for file in packed for plain in unpacker.unpack(file, 0)]
     except InputError:
@@ -84,38 +81,44 @@ def unpack(source: Source) -> list[Source]:
     return found
 
 
-def is_workbook(source: Source) -> bool:
+def zip_kind(source: Source) -> str:
+    """A "workbook" and an "inspect" log are zips that stand for one file; any other is an "archive"."""
     with zipfile.ZipFile(source.path) as archive:
-        return "xl/workbook.xml" in archive.namelist()
+        names = set(archive.namelist())
+    if "xl/workbook.xml" in names:
+        return "workbook"
+    has_samples = any(name.startswith("samples/") and "_epoch_" in name for name in names)
+    return "inspect" if "_journal/start.json" in names or ("header.json" in names and has_samples) else "archive"
 
 
-def _is_data(name: str) -> bool:
-    parts = PurePosixPath(name).parts
-    hidden = any(part != ".." and part.startswith((".", "__MACOSX", "~$")) for part in parts)
-    return bool(parts) and not hidden and not _NOT_DATA.match(parts[-1])
+def _inner_name(source: Source, name: str) -> str:
+    return f"{source.name}/{printable(name).removeprefix('./')}"
 
 
-def _check_count(name: str, count: int) -> None:
-    if count > limits.FILES:
-        raise InputError(f"{name} holds more than {limits.FILES:,} files. Name the ones to read.")
+class _CheckedHeader(tarfile.TarInfo):
+    """tarfile passes over a damaged header in silence, and so over the files behind it."""
+
+    @classmethod
+    def fromtarfile(cls, tar: Any) -> Self:
+        try:
+            return super().fromtarfile(tar)
+        except tarfile.HeaderError as error:
+            if str(error) in ("end of file header", "empty header"):
+                raise
+            raise tarfile.ReadError(str(error)) from None
 
 
 class _Unpacker:
     def __init__(self, name: str, packed_bytes: int) -> None:
         self.name = name
         self.scratch = Scratch()
-        self.limit = limits.unpacked_limit(packed_bytes)
-        self.written = 0
+        self.packed_bytes = packed_bytes
+        self.unpacked_bytes = 0
         self.members = 0
 
     def unpack(self, source: Source, layers: int) -> list[Source]:
-        try:
+        with refusing_unreadable(source.name):
             inner = list(self._open_layer(source))
-        except _DAMAGED as error:
-            raise InputError(
-                f"{source.name} cannot be read ({error}). If it is an archive, it is damaged or cut short: "
-                "copy or pack it again."
-            ) from None
         if inner == [source]:
             return inner
         if layers >= _MOST_LAYERS:
@@ -125,54 +128,83 @@ class _Unpacker:
         return [plain for file in inner for plain in self.unpack(file, layers + 1)]
 
     def _open_layer(self, source: Source) -> Iterator[Source]:
+        if not is_readable_file(source.path):
+            yield self._unread(source.name, why_unreadable(source.path))
+            return
         start = source.start(512)
-        opener = next((opener for magic, opener in _COMPRESSIONS.items() if start.startswith(magic)), None)
-        if opener:
-            with opener(source.path) as stream, suppress(EOFError):
-                start = stream.read(512)
-        if start[257:262] == b"ustar":
-            with tarfile.open(source.path, "r|*") as tar:
-                for member in tar:
-                    self._check_size(self.written + member.size)
-                    if self._wanted(member.name) and member.isfile():
-                        yield self._copy(tar.extractfile(member), f"{source.name}/{member.name}")
-                    else:
-                        self.written += member.size  # skipping still has to decompress it
-        elif opener:
-            with opener(source.path) as stream:
-                yield self._copy(stream, source.name, may_be_cut=True)
-        elif start.startswith(b"PK\x03\x04") and not is_workbook(source):
-            with zipfile.ZipFile(source.path) as archive:
-                for entry in archive.infolist():
-                    if self._wanted(entry.filename) and not entry.is_dir():
-                        self._check_size(self.written + entry.file_size)
-                        with archive.open(entry) as stream:
-                            yield self._copy(stream, f"{source.name}/{entry.filename}")
+        if is_compressed(start) or _is_tar(start):
+            blocks, start = self._counted(file_blocks(source.path)), b""
+            with suppress(EOFError):
+                while len(start) < 512 and (block := next(blocks, b"")):
+                    start += block
+            if len(start) < 512:  # it has ended, perhaps too early
+                blocks, start = self._counted(file_blocks(source.path)), b""
+            if _is_tar(start):
+                yield from self._tar_members(source, chain([start], blocks))
+            else:
+                yield self._copy(chain([start], blocks), source.name, may_be_cut=True)
+        elif start.startswith(b"PK\x03\x04") and zip_kind(source) == "archive":
+            yield from self._zip_members(source)
         else:
             yield source
 
+    def _tar_members(self, source: Source, blocks: Blocks) -> Iterator[Source]:
+        # Going on past the zeros that end a tar reads tars that were joined, and reaches the checksum.
+        stream: Any = BlockReader(blocks)
+        end = 0
+        with tarfile.open(fileobj=stream, mode="r|", ignore_zeros=True, tarinfo=_CheckedHeader) as tar:
+            for member in tar:
+                end = tar.offset
+                limits.check_unpacked_size(self.name, member.size, self.packed_bytes)
+                if not self._wanted(member.name) or member.isdir():
+                    continue
+                name = _inner_name(source, member.name)
+                if member.isfile():
+                    content = blocks_of(tar.extractfile(member))
+                    yield self._copy(self._counted(content) if member.issparse() else content, name)
+                else:
+                    yield self._unread(name, "is a link, not a file. Pack it with `tar -h --hard-dereference`")
+            if tar.offset == end:
+                yield self._unread(source.name, "lacks the mark that ends a tar, so files may be lost. Copy it again")
+
+    def _zip_members(self, source: Source) -> Iterator[Source]:
+        with zipfile.ZipFile(source.path) as archive:
+            for entry in archive.infolist():
+                inner = entry.filename.replace("\\", "/")  # as some Windows tools write it
+                if not self._wanted(inner) or inner.endswith("/"):
+                    continue
+                name = _inner_name(source, inner)
+                if stat.S_ISLNK(entry.external_attr >> 16 & 0xFFFF):
+                    yield self._unread(name, "is a link, not a file. Pack the file that it leads to")
+                else:
+                    limits.check_unpacked_size(self.name, self.unpacked_bytes + entry.file_size, self.packed_bytes)
+                    yield self._copy(self._counted(member_blocks(archive, entry)), name)
+
     def _wanted(self, name: str) -> bool:
         self.members += 1
-        _check_count(self.name, self.members)
-        return _is_data(name)
+        check_count(self.name, self.members)
+        return is_data(name)
 
-    def _copy(self, stream: Any, name: str, may_be_cut: bool = False) -> Source:
+    def _counted(self, blocks: Blocks) -> Blocks:
+        for block in blocks:
+            self.unpacked_bytes += len(block)
+            limits.check_unpacked_size(self.name, self.unpacked_bytes, self.packed_bytes)
+            yield block
+
+    def _copy(self, blocks: Blocks, name: str, may_be_cut: bool = False) -> Source:
         source = Source(name, self.scratch.new_file(), self.scratch)
         with source.path.open("wb") as copy:
             try:
-                while block := stream.read1(limits.MB):
-                    self.written += len(block)
-                    self._check_size(self.written)
-                    copy.write(block)
+                copy.writelines(blocks)
             except EOFError:  # a killed job leaves this, and its whole lines are still good
                 if not (may_be_cut and copy.tell()):
                     raise
                 return replace(source, is_cut_short=True)
         return source
 
-    def _check_size(self, size: int) -> None:
-        if size > self.limit:
-            raise InputError(
-                f"{self.name} unpacks to more than {self.limit // limits.MB:,} MB, the limit for an archive "
-                "of its size. If that is right, unpack it yourself and open the result."
-            )
+    def _unread(self, name: str, fault: str) -> Source:
+        return replace(self._copy(iter(()), name), fault=fault)
+
+
+def _is_tar(start: bytes) -> bool:
+    return start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]
