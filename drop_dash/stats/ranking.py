@@ -31,8 +31,8 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     return adjusted
 
 
-def pairwise_tests(systems: Sequence[ArrayLike], clusters: ArrayLike) -> list[Pair]:
-    """Every pair with a < b. Each `difference` is that of `system_difference`."""
+def pairwise_tests(systems: Sequence[ArrayLike], clusters: ArrayLike, selections: int = 1) -> list[Pair]:
+    """Every pair with a < b. Each `difference` is that of `system_difference`, corrected for `selections` tests."""
     summaries = [summarise(scores, clusters) for scores in systems]
     means = [float(system.scores.mean()) for system in summaries]
     sums = [cluster_sums(system.scores, clusters) for system in summaries]
@@ -44,7 +44,7 @@ def pairwise_tests(systems: Sequence[ArrayLike], clusters: ArrayLike) -> list[Pa
         variance = mean_variance(sums[b] - sums[a], questions)
         # It only serves to tell identical systems, so most pairs can skip it.
         plain = float((second.scores - first.scores).var()) / questions if abs(mean) < ROUNDING else np.nan
-        return paired_test(mean, variance, plain, len(sums[a]), 1, difference_seed_noise(first, second))
+        return paired_test(mean, variance, plain, len(sums[a]), selections, difference_seed_noise(first, second))
 
     tests = {(a, b): test(a, b) for a, b in combinations(range(len(systems)), 2)}
     adjusted = holm([np.nan if found.p_value is None else found.p_value for found in tests.values()]).tolist()
