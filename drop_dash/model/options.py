@@ -4,15 +4,20 @@ import math
 from collections.abc import Sequence
 
 OPTION_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-_INDEX_BY_LETTER = {letter: index for index, letter in enumerate(OPTION_LETTERS)}
+MOST_OPTIONS = 256
+# After Z come AA, AB and so on. The limit ends them before NA and NO, which models write for no answer.
+OPTION_NAMES = tuple(first + last for first in ("", *OPTION_LETTERS) for last in OPTION_LETTERS)[:MOST_OPTIONS]
+_INDEX_BY_NAME = {name: index for index, name in enumerate(OPTION_NAMES)}
 
 
 def letter_index(text: str, option_count: int) -> int | None:
-    index = _INDEX_BY_LETTER.get(text.strip().upper(), option_count)
+    index = _INDEX_BY_NAME.get(text.strip().upper(), option_count)
     return index if index < option_count else None
 
 
 def highest(scores: Sequence[float]) -> int | None:
     """The first wins a tie, and NaN never wins."""
-    usable = [index for index, score in enumerate(scores) if not math.isnan(score)]
-    return max(usable, key=scores.__getitem__, default=None)
+    top = max(scores, default=math.nan)
+    if math.isnan(top):  # `max` passes over a NaN unless it comes first
+        top = max((score for score in scores if not math.isnan(score)), default=math.nan)
+    return None if math.isnan(top) else scores.index(top)
