@@ -14,7 +14,10 @@ from drop_dash.pipeline.table import Table
 
 
 class Answers:
-    def __init__(self, rule: Rule, settings: Settings, has_outputs: bool, with_causes: bool) -> None:
+    def __init__(
+        self, rule: Rule, settings: Settings, has_outputs: bool, with_causes: bool, first_row: int = 0
+    ) -> None:
+        self.first_row = first_row
         self.rule, self.settings, self.has_outputs, self.with_causes = rule, settings, has_outputs, with_causes
         self.predictions: list[Prediction | None] = []
         self.outputs: list[str | None] = []
@@ -22,7 +25,7 @@ class Answers:
         self.as_stored, self.as_stated = Table(), Table()  # the metrics both ways, if there are outputs
 
     def add(self, pairs: Sequence[Pair]) -> None:
-        start, marks = len(self.predictions), self.marks
+        start, marks = self.first_row + len(self.predictions), self.marks
         rows: list[Cells] = [{} for _ in pairs]
         if self.has_outputs:
             scored, stated = self._both_ways(pairs, rows)
@@ -36,12 +39,17 @@ class Answers:
             self._add_causes(rows, scored.scores, diagnose(scored, stated, self.rule, marks, start))
         self.cells.extend(rows)
         self.predictions += [prediction for _, prediction in scored.pairs]
-        if self.has_outputs or not self.with_causes:
-            self.outputs += [_take_output(prediction) if prediction else None for _, prediction in scored.pairs]
+        self.outputs += [_take_output(prediction) if prediction else None for _, prediction in scored.pairs]
+
+    def include(self, pairs: Sequence[Pair], cells: Table, marks: Marks) -> None:
+        """Takes over the results of pairs without outputs that were assessed elsewhere."""
+        self.cells.append(cells)
+        self.marks += marks
+        self.predictions += [prediction for _, prediction in pairs]
 
     def _both_ways(self, pairs: Sequence[Pair], rows: list[Cells]) -> tuple[Scored, Scored]:
         """The answers that count, and the stated ones."""
-        rule, settings, start = self.rule, self.settings, len(self.predictions)
+        rule, settings, start = self.rule, self.settings, self.first_row + len(self.predictions)
         extract(pairs, pattern_of(settings))
         said = [(question, found and as_stated(found, len(question.options))) for question, found in pairs]
         for row, (question, found) in zip(rows, pairs, strict=True):
@@ -75,5 +83,6 @@ class Answers:
 
 def _take_output(prediction: Prediction) -> str | None:
     prompt, output, finish_reason = prediction.generation
-    prediction.generation = Generation(prompt, None, finish_reason)
+    if output:
+        prediction.generation = Generation(prompt, None, finish_reason)
     return output

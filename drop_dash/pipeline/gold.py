@@ -15,7 +15,7 @@ from drop_dash.formats.reading import Context, Reading
 from drop_dash.formats.squad import ask_for_rule
 from drop_dash.model.dataset import Dataset
 from drop_dash.model.problems import ColumnsUnclear, InputError, Log
-from drop_dash.model.records import Prediction, Question
+from drop_dash.model.records import Question
 from drop_dash.model.rule import Rule
 from drop_dash.model.settings import Settings
 from drop_dash.pipeline.dataset import DatasetBuilder, interpret_golds
@@ -48,9 +48,7 @@ def batches(items: Iterable[T], is_streamed: bool) -> Iterator[list[T]]:
     return iter(lambda: list(islice(rest, ARTICLES_AT_HAND if is_streamed else _BATCH)), [])
 
 
-def read_gold(
-    gold: Input, run: Reading, predictions: Sequence[Prediction], settings: Settings, progress: Progress | None
-) -> tuple[Dataset, GoldFile]:
+def read_gold(gold: Input, run: Reading, settings: Settings, progress: Progress | None) -> tuple[Dataset, GoldFile]:
     key = _key(gold, settings, run)
     for dataset, known in list(_IN_USE.items()):
         if key is not None and known.key == key:
@@ -60,7 +58,7 @@ def read_gold(
     if not readings:
         raise ColumnsUnclear(f"{gold.name} holds no gold answers. Name their column with --map gold=COLUMN.")
     if len(readings) > 1 and readings[0].has_ids and run.has_ids:
-        readings, key = _splits_in_use(readings, predictions), None
+        readings, key = _splits_in_use(readings, run), None
     reading = as_one(gold.name, readings)
     reading.hints = reading.hints._replace(logged_metrics=run.hints.logged_metrics)
     rule = rule_for(reading, settings)
@@ -88,8 +86,10 @@ def _key(gold: Input, settings: Settings, run: Reading) -> Hashable:
     return gold.name, tuple(digests), of_gold, run.hints.logged_metrics if settings.rule == "logged" else ()
 
 
-def _splits_in_use(readings: list[Reading], predictions: Sequence[Prediction]) -> list[Reading]:
+def _splits_in_use(readings: list[Reading], run: Reading) -> list[Reading]:
     """DROP ships train and dev in one zip. A split that no prediction refers to is not part of the run."""
+    run.entries = list(run.entries)
+    predictions = [prediction for _, prediction in run.entries if prediction]
     used: list[Reading] = []
     unused: list[Reading] = []
     for reading in readings:

@@ -1,7 +1,7 @@
 """From input to scored runs: read, join, extract, score, diagnose."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from statistics import fmean
@@ -28,6 +28,7 @@ from drop_dash.pipeline.gold import batches, nothing_in, read_gold, rule_for, se
 from drop_dash.pipeline.join import join
 from drop_dash.pipeline.memory import collector_paused
 from drop_dash.pipeline.read import Input, Progress, as_runs, part_of, read
+from drop_dash.pipeline.workers import Workers, add_in_parallel, workers_for
 from drop_dash.rules import RULES
 
 _SUFFIXES = re.compile(r"(\.(jsonl?|[ct]sv|parquet|xlsx|t?gz|bz2|xz|zst|tar|zip|eval))+$", re.IGNORECASE)
@@ -106,17 +107,17 @@ class _Load:
                 raise ColumnsUnclear(f"--map names {quoted(column)} as the {field}, but {name} has no such column.")
 
     def _beside_gold(self, reading: Reading, gold: Input, progress: Progress | None) -> ScoredRun:
-        predictions = [prediction for _, prediction in reading.entries if prediction]
-        if not predictions:
-            raise nothing_in(reading.file, "predictions", reading.log)
-        dataset, gold_file = read_gold(gold, reading, predictions, self.settings, part_of(progress, 0, 0.4))
+        dataset, gold_file = read_gold(gold, reading, self.settings, part_of(progress, 0, 0.4))
         self._check_mapping(gold_file.mapped_fields)
-        reading.log.include(gold_file.log)
         reading.benchmark, reading.is_streamed = gold_file.benchmark, gold_file.is_streamed
-        pairs = join(dataset.questions, predictions, dataset.has_ids and reading.has_ids, reading.log)
-        answers = self._answers(pairs, gold_file.rule)
-        for batch in _watched(pairs, reading.is_streamed, part_of(progress, 0.4, 1)):
-            answers.add(batch)
+        with workers_for(len(dataset.questions), gold_file.rule) as workers:
+            predictions = [prediction for _, prediction in reading.entries if prediction]
+            if not predictions:
+                raise nothing_in(reading.file, "predictions", reading.log)
+            reading.log.include(gold_file.log)
+            pairs = join(dataset.questions, predictions, dataset.has_ids and reading.has_ids, reading.log)
+            answers = self._answers(pairs, gold_file.rule)
+            _add_all(answers, pairs, reading.is_streamed, workers, part_of(progress, 0.4, 1))
         questions = [question for question, _ in pairs]
         if all(ours is theirs for ours, theirs in zip(questions, dataset.questions, strict=True)):
             return self._run(reading, dataset, dataset.questions, answers, _extras(pairs))
@@ -134,27 +135,37 @@ class _Load:
         self._check_mapping()
         rule = rule_for(reading, self.settings)
         pairs = ((question, prediction) for question, prediction in reading.entries if question)
-        # A streamed file's first batch stands for all of it. Any other is seen whole first.
-        rest = batches(pairs, True) if reading.is_streamed else iter([list(pairs)])
+        if reading.is_streamed:
+            builder, answers, extras = self._streamed(reading, pairs, rule)
+            questions, dataset = builder.questions, None
+        else:
+            held = list(pairs)
+            questions, extras = [question for question, _ in held], _extras(held)
+            settle_golds(questions, rule, reading, self.settings)
+            builder, answers = DatasetBuilder(rule), self._answers(held, rule)
+            with workers_for(len(held), rule) as workers:
+                if not (dataset := in_use(content_key(questions, rule, reading.has_ids))):
+                    builder.add(questions)
+                _add_all(answers, held, False, workers, progress)
+        if not questions or (reading.has_predictions and not any(answers.predictions)):
+            raise nothing_in(reading.file, "predictions" if questions else "questions", reading.log)
+        dataset = dataset or share(content_key(questions, rule, reading.has_ids), builder.finish(reading.has_ids))
+        # An article is read from the run's own file, which another run's may not outlast.
+        return self._run(reading, dataset, questions if reading.is_streamed else dataset.questions, answers, extras)
+
+    def _streamed(
+        self, reading: Reading, pairs: Iterable[Pair], rule: Rule
+    ) -> tuple[DatasetBuilder, Answers, list[dict[str, Any]]]:
+        """Takes each batch through every stage while its articles are at hand. The first tells if there are outputs."""
+        rest = batches(pairs, True)
         first = next(rest, [])
-        if not first:
-            raise nothing_in(reading.file, "questions", reading.log)
-        questions = [question for question, _ in first]
-        settle_golds(questions, rule, reading, self.settings)
-        known = None if reading.is_streamed else in_use(content_key(questions, rule, reading.has_ids))
         builder, answers, extras = DatasetBuilder(rule), self._answers(first, rule), []
-        for batch in chain([first], rest) if reading.is_streamed else _watched(first, False, None):
-            if known is None:
-                builder.add([question for question, _ in batch])
+        for batch in chain([first], rest):
+            settle_golds(questions := [question for question, _ in batch], rule, reading, self.settings)
+            builder.add(questions)
             answers.add(batch)
             extras += _extras(batch)
-        if reading.has_predictions and not any(answers.predictions):
-            raise nothing_in(reading.file, "predictions", reading.log)
-        dataset = known or share(content_key(builder.questions, rule, reading.has_ids), builder.finish(reading.has_ids))
-        # An article is read from the run's own file, which the other runs' may not outlast.
-        return self._run(
-            reading, dataset, builder.questions if reading.is_streamed else dataset.questions, answers, extras
-        )
+        return builder, answers, extras
 
     def _answers(self, pairs: list[Pair], rule: Rule) -> Answers:
         looks_for_outputs = self.with_causes or self.settings.scores_stated_answers
@@ -195,13 +206,16 @@ class _Load:
         return run
 
 
-def _watched(pairs: list[Pair], is_streamed: bool, progress: Progress | None) -> Iterator[list[Pair]]:
-    done = 0
+def _add_all(
+    answers: Answers, pairs: list[Pair], is_streamed: bool, workers: Workers | None, progress: Progress | None
+) -> None:
+    if workers and not answers.has_outputs:
+        add_in_parallel(answers, pairs, workers, progress)
+        return
     for batch in batches(pairs, is_streamed):
         if progress:
-            progress(done / len(pairs))
-        done += len(batch)
-        yield batch
+            progress(len(answers.predictions) / len(pairs))
+        answers.add(batch)
 
 
 def _extras(pairs: list[Pair]) -> list[dict[str, Any]]:

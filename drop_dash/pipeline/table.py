@@ -15,11 +15,17 @@ class Table:
 
     def extend(self, rows: Sequence[Mapping[str, Cell]]) -> None:
         """A row that lacks a column has None there."""
-        for name in sorted(set[str]().union(*rows) - self.columns.keys()):
+        batch = Table()
+        batch.columns = {name: [row.get(name) for row in rows] for name in set[str]().union(*rows)}
+        batch.length = len(rows)
+        self.append(batch)
+
+    def append(self, other: "Table") -> None:
+        for name in sorted(other.columns.keys() - self.columns.keys()):
             self.columns[name] = [None] * self.length
         for name, column in self.columns.items():
-            column += [row.get(name) for row in rows]
-        self.length += len(rows)
+            column += other.columns.get(name) or [None] * other.length
+        self.length += other.length
 
     def series(self) -> dict[str, pd.Series]:
         """Without the columns that are empty."""
