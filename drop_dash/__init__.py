@@ -11,14 +11,23 @@ from drop_dash.model.version import VERSION
 
 if TYPE_CHECKING:
     from drop_dash.api.comparison import Comparison, compare
+    from drop_dash.api.ranking import Ranking, rank
     from drop_dash.api.review import Review
     from drop_dash.api.run import Run, load
 
 __version__ = VERSION
-__all__ = ["Comparison", "InputError", "Review", "Run", "__version__", "compare", "load"]
+__all__ = ["Comparison", "InputError", "Ranking", "Review", "Run", "__version__", "compare", "load", "rank"]
 
 # Imported at first use, so that `drop-dash --help` need not wait for pandas.
-_MODULES = {"Run": "run", "load": "run", "Comparison": "comparison", "compare": "comparison", "Review": "review"}
+_MODULES = {
+    "Run": "run",
+    "load": "run",
+    "Comparison": "comparison",
+    "compare": "comparison",
+    "Review": "review",
+    "Ranking": "ranking",
+    "rank": "ranking",
+}
 
 
 def __getattr__(name: str) -> Any:

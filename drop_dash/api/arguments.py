@@ -1,9 +1,10 @@
-"""The command line's grammar, shared by `drop-dash` and `streamlit run dashboard.py -- ...`."""
+"""The flags that `drop-dash` and `streamlit run dashboard.py -- ...` share."""
 
 import argparse
 
 from drop_dash.model.settings import RULE_NAMES, Settings
-from drop_dash.model.version import VERSION
+
+DEFAULT_REVIEW = "drop-dash-review.jsonl"
 
 
 def _mapping(text: str) -> tuple[str, str]:
@@ -17,13 +18,7 @@ def _patterns(text: str) -> tuple[str, ...]:
     return tuple(filter(None, text.split(",")))
 
 
-def _port(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text) < 65536:
-        raise argparse.ArgumentTypeError(f"expected a number from 1 to 65535, not {text!r}")
-    return int(text)
-
-
-def _reading_flags() -> argparse.ArgumentParser:
+def reading_flags() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(add_help=False)
     add = parser.add_argument_group("reading the files").add_argument
     add("--gold", help="questions and gold answers, unless the run holds them itself")
@@ -62,36 +57,13 @@ def _reading_flags() -> argparse.ArgumentParser:
     add("--prompt", metavar="N", help="harness logs: the prompt variant to score (default: the first)")
     add("--filter", metavar="NAME", help="harness logs: the filter to score (default: the first)")
     add("--encoding", metavar="NAME", help="code page of files that are not Unicode, such as cp1250")
+    add("--review", metavar="FILE", help=f"the file of tags and notes (default: {DEFAULT_REVIEW} in this folder)")
     return parser
 
 
 def dashboard_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("streamlit run dashboard.py --", add_help=False, parents=[_reading_flags()])
+    parser = argparse.ArgumentParser("streamlit run dashboard.py --", add_help=False, parents=[reading_flags()])
     parser.add_argument("runs", nargs="*", metavar="RUN", help="files, folders or archives (default: the samples)")
-    return parser
-
-
-def command_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("drop-dash", description="Score, explore and compare question-answering runs.")
-    parser.add_argument("--version", action="version", version=f"drop-dash {VERSION}")
-    commands = parser.add_subparsers(dest="command", required=True)
-
-    serve = commands.add_parser("serve", parents=[dashboard_parser()], help="open the dashboard")
-    serve.add_argument("--port", type=_port, metavar="N", help="default: 8501, or the next free one")
-    serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
-
-    results = argparse.ArgumentParser(add_help=False, parents=[_reading_flags()])
-    results.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
-    results.add_argument("--strict", action="store_true", help="exit 1 if any problem is reported")
-
-    score = commands.add_parser("score", parents=[results], help="score one run")
-    score.add_argument("run", metavar="RUN", help="a file, folder or archive")
-    score.add_argument("--per-question", metavar="OUT.csv", help="also write a row a question, in gold order")
-
-    compare = commands.add_parser("compare", parents=[results], help="test whether run B is better than run A")
-    compare.add_argument("run_a", metavar="RUN_A")
-    compare.add_argument("run_b", metavar="RUN_B")
-    compare.add_argument("--metric", metavar="M", help="default: f1 or acc")
     return parser
 
 

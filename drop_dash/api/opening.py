@@ -24,12 +24,12 @@ def load_systems(
     return as_systems(plain_name(given.name), load_runs(given, gold, settings, progress, with_causes))
 
 
-def load_system(given: Input, gold: Input | None, settings: Settings, progress: Progress | None = None) -> ScoredRun:
-    first, *others = load_systems(given, gold, settings, progress)
+def only_system(name: str, systems: list[ScoredRun]) -> ScoredRun:
+    first, *others = systems
     if others:
         names = listed([run.name for run in (first, *others)], 6)
         raise InputError(
-            f"{given.name} holds more than one run: {names}. Name one run's folder or file, pick its column with "
+            f"{name} holds more than one run: {names}. Name one run's folder or file, pick its column with "
             "--runs, or see them all with `drop-dash rank` or `drop-dash serve`."
         )
     return first

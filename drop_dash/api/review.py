@@ -42,14 +42,16 @@ def row_of(run: ScoredRun, id: str | int) -> int:
     return int(rows[0])
 
 
-def reviewed(run: ScoredRun, store: ReviewStore) -> ScoredRun:
-    """The run under the store's review, with a word on what could not be used."""
+def reviewed(run: ScoredRun, store: ReviewStore, is_named: bool = True) -> ScoredRun:
+    """The run under the store's review, with a word on what was used. `is_named` is false for the default file."""
     state, name = store.state(), store.path.name if store.path else "the review"
     for line in state.problems:
         run.log.report(UNREADABLE, Place(name, "line", line.line), line.cause)
     found = with_review(run, state)
-    if store.path and not store.path.exists():
+    if found is not run:
+        run.log.note(f"Tags, notes and wrong golds are from {name}.")
+    elif store.path and not store.path.exists():
         run.log.note(f"The review {name} does not exist, so there are no tags.")
-    elif found is run:
+    elif is_named:
         run.log.note(f"No entry of the review {name} is about these answers.")
     return found

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from drop_dash.api.opening import as_input, load_system
+from drop_dash.api.opening import as_input, load_systems, only_system
 from drop_dash.api.review import Review, reviewed
 from drop_dash.model.problems import Problem
 from drop_dash.model.run import ScoredRun
@@ -55,7 +55,8 @@ def load(
         extract is True,
         extract if isinstance(extract, str) else None,
     )
-    scored = load_system(as_input(run, name or "run"), None if gold is None else as_input(gold, "gold"), settings)
+    given = as_input(run, name or "run")
+    scored = only_system(given.name, load_systems(given, None if gold is None else as_input(gold, "gold"), settings))
     scored.name = name or scored.name
     if review is not None:
         scored = reviewed(scored, (review if isinstance(review, Review) else Review(review)).store)

@@ -63,6 +63,12 @@ CAUSES = {
     "near_miss": Cause("Near miss", "The gold option came second, within 10 points of probability."),
     "confident_wrong": Cause("Confidently wrong", "The model put at least 75% of the probability on a wrong option."),
     "wrong_choice": Cause("Wrong option", "The model chose a wrong option, and no narrower cause applies.", True),
+    "partial_credit": Cause(
+        "Partial credit", "The log gives a part of the marks, as when some probability went to wrong options.", True
+    ),
+    "marked_wrong": Cause(
+        "Marked wrong by the log", "The log's own scorer rejects the answer, and the gold does not show why.", True
+    ),
     "misextracted": Cause("Misextracted", "The output states the right answer, but another text was scored."),
     "no_answer_stated": Cause("No answer stated", "The output finishes without stating an answer."),
     "output_cut_off": Cause("Output cut off", "The output was cut off before it stated an answer."),

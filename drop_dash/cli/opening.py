@@ -1,0 +1,54 @@
+"""Opens what the command line names, with a progress bar."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+from drop_dash.api.arguments import DEFAULT_REVIEW, settings_from
+from drop_dash.api.opening import load_systems, only_system
+from drop_dash.api.review import reviewed
+from drop_dash.files.sources import files_in, source_at
+from drop_dash.model.problems import InputError
+from drop_dash.model.run import ScoredRun
+from drop_dash.pipeline.read import part_of
+from drop_dash.review import ReviewStore
+
+
+def open_systems(args: argparse.Namespace, one_a_path: bool = False, with_causes: bool = True) -> list[ScoredRun]:
+    sources, gold = [source_at(path) for path in args.runs], source_at(args.gold) if args.gold else None
+    store, systems = _review(args), []
+    shape = "Reading {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(total=1.0, bar_format=shape, leave=False, delay=0.5, disable=None if sys.stderr else True) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(max(0.0, min(share, 1.0) - bar.n))
+
+        for done, source in enumerate(sources):
+            progress = part_of(advance, done / len(sources), (done + 1) / len(sources))
+            found = load_systems(source, gold, settings_from(args), progress, with_causes)
+            systems += [only_system(source.name, found)] if one_a_path else found
+            advance((done + 1) / len(sources))
+    for run in systems:
+        if not run.metrics:
+            raise InputError(
+                f"{run.origin.file} holds gold answers but no predictions. Give it as --gold beside a predictions "
+                "file, name its prediction column with --map prediction=COLUMN, or browse it with `drop-dash serve`."
+            )
+    return [reviewed(run, store, bool(args.review)) for run in systems] if store else systems
+
+
+def _review(args: argparse.Namespace) -> ReviewStore | None:
+    if not args.review and not Path(DEFAULT_REVIEW).exists():
+        return None
+    store = ReviewStore(args.review or DEFAULT_REVIEW)
+    store.state()  # refuses a file that is no review before any time goes into scoring
+    return store
+
+
+def input_files(args: argparse.Namespace) -> Iterator[Path]:
+    for name in filter(None, [*args.runs, args.gold, args.review or DEFAULT_REVIEW]):
+        if (path := Path(name).expanduser()).exists():
+            yield from files_in(path) if path.is_dir() else [path]

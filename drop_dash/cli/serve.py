@@ -1,0 +1,21 @@
+"""`drop-dash serve`: the dashboard, from any folder."""
+
+import argparse
+from pathlib import Path
+
+from streamlit.web.cli import main as streamlit
+
+from drop_dash.api.arguments import settings_from
+from drop_dash.files.sources import source_at
+
+
+def serve(args: argparse.Namespace) -> int:
+    for path in filter(None, [args.gold, *args.runs]):
+        source_at(path)  # a mistyped path is better refused here than in the browser
+    package = Path(__file__).parents[1]
+    script = next(path for path in (package / "_app/dashboard.py", package.parent / "dashboard.py") if path.exists())
+    server = [f"--server.port={args.port}"] * bool(args.port) + ["--server.headless=true"] * args.no_browser
+    reading = settings_from(args).as_arguments()
+    reading += [f"--{name}={value}" for name in ("gold", "rule", "review") if (value := getattr(args, name))]
+    streamlit(["run", str(script), *server, "--", *reading, *args.runs], prog_name="streamlit")
+    return 0
