@@ -80,6 +80,17 @@ class Picker:
     label: str
     options: Sequence[Option]
     style: Literal["menu", "tabs", "buttons", "switch", "chips"] = "menu"
+    caption: str = ""  # what it does, shown on hover
+
+
+@dataclass
+class Entry:
+    """A control that is typed in: one text, or two numbers. Only the dashboard shows it."""
+
+    label: str
+    parameter: str  # in the URL
+    value: str | tuple[float, float]
+    hint: str = ""
 
 
 @dataclass
@@ -91,6 +102,8 @@ class Questions:
     rows: Sequence[np.ndarray]
     listed: np.ndarray  # a mask over them
     metric: str | None
+    order: str = ""  # the name of the order that `rows` are in, if it has one; it is then the default sort
+    remarks: Sequence[str] = ()  # one for each position in `rows[0]`, "" for none
 
 
 @dataclass
@@ -103,7 +116,7 @@ class Group:
     caption: str = ""
 
 
-Block = Heading | Text | Figures | Table | Chart | Picker | Questions | Group
+Block = Heading | Text | Figures | Table | Chart | Picker | Entry | Questions | Group
 
 
 class Page(NamedTuple):

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from drop_dash.analysis.filters import BEST_GOLD, Filters
 
@@ -86,9 +88,25 @@ class View:
         return {name: _as_texts(value) for name, value in values.items() if value not in (None, ())}
 
     def follow(self, link: Link) -> "View":
-        start = replace(self, filters=Filters(), change=(), head_change=(), q=None) if link.afresh else self
-        query = start.to_query() | {name: list(values) for name, values in link.changes.items()}
-        return View.from_query(link.page or self.page, query)
+        return View.from_query(link.page or self.page, self._query_after(link))
+
+    def url(self, link: Link | None = None) -> str:
+        """Of this view, or of the one that `link` leads to. It is relative to any page of the dashboard."""
+        page = (link and link.page) or self.page
+        query = urlencode(self._query_after(link) if link else self._query, doseq=True)
+        return f"./{page * (page != 'overview')}{'?' * bool(query)}{query}"
+
+    def _query_after(self, link: Link) -> Query:
+        start = self._afresh if link.afresh else self
+        return {**start._query, **link.changes}
+
+    @cached_property
+    def _query(self) -> Query:
+        return self.to_query()
+
+    @cached_property
+    def _afresh(self) -> "View":
+        return replace(self, filters=Filters(), change=(), head_change=(), q=None)
 
 
 def _is_on(values: Sequence[str]) -> bool:
