@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from drop_dash.analysis.across_votes import GOLD, votes_of
 from drop_dash.analysis.ranking import Ranked
 from drop_dash.analysis.ranking_questions import SharedQuestions, rows_in, shared_questions
 from drop_dash.model.columns import NONE, Dimension
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import InputError
 from drop_dash.model.run import ScoredRun
 from drop_dash.stats.votes import suspect_golds
@@ -73,7 +74,7 @@ class Across:
         return None if is_kept.all() or not is_kept.any() else self.ranked.only(is_kept)
 
 
-@lru_cache(maxsize=4)
+@load_cache(4)
 def across(ranked: Ranked) -> Across:
     return Across(ranked)
 
@@ -87,7 +88,7 @@ def with_solvers(run: ScoredRun, systems: Mapping[str, ScoredRun]) -> ScoredRun:
         return run
 
 
-@lru_cache(maxsize=4)
+@load_cache(4)
 def _with_solvers(run: ScoredRun, shared: SharedQuestions) -> ScoredRun:
     rows, count = rows_in(run, shared.run)[shared.rows[shared.reference]], len(shared.systems)
     if not run.metrics or (rows < 0).all():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from drop_dash.analysis.comparison import UNLIKE
 from drop_dash.analysis.filters import Filters, mask_of
 from drop_dash.analysis.ranking_duels import Duels, duels_of
 from drop_dash.analysis.ranking_questions import SharedQuestions, shared_questions
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import Check, InputError, Log, Place, Problem, quoted
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.version import VERSION
@@ -119,7 +120,7 @@ def rank_systems(systems: Mapping[str, ScoredRun], metric: str | None = None, fi
     return _ranked(shared, metric, tuple(values.items()))
 
 
-@lru_cache(maxsize=4)  # a page asks again on every click
+@load_cache(4)  # a page asks again on every click, until a run is opened or closed
 def _ranked(shared: SharedQuestions, metric: str, values: tuple[tuple[str, tuple[str, ...]], ...]) -> Ranked:
     filters = Filters(dict(values))
     if not values:

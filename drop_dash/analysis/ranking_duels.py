@@ -41,6 +41,6 @@ def _scores_by_prompt(shared: SharedQuestions, name: str, metric: str) -> np.nda
         cells = run.frame[_PROMPT_SCORES].to_numpy()[rows]
         table = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells])
         # A task with a single prompt has its one score under every prompt.
-        tables.append(table.where(table.notna(), pd.Series(scores), axis=0))
+        tables.append(pd.DataFrame(np.where(table.isna(), scores[:, None], table), columns=table.columns))
     means = pd.concat(tables).groupby(level=0).mean().to_numpy(dtype=float).T
     return means if len(means) else np.asarray(own.mean(axis=0, keepdims=True))

@@ -9,6 +9,7 @@ from drop_dash.analysis.breakdown import breakdown
 from drop_dash.analysis.ranking import Ranked
 from drop_dash.analysis.ranking_questions import SharedQuestions
 from drop_dash.model.columns import CAUSE, GOLD_TYPE, HEAD, OUTCOME, REPEATS_AGREE, Dimension
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import InputError, quoted
 
 _FROM_THE_SCORE = {CAUSE.name, OUTCOME.name, REPEATS_AGREE.name, "solved_by"}
@@ -43,6 +44,7 @@ def find_dimension(shared: SharedQuestions, name: str) -> Dimension:
     raise InputError(f"These runs cannot be grouped by {quoted(name)}. They have: {names or 'no dimension'}.")
 
 
+@load_cache(4)
 def by_group(ranked: Ranked, name: str) -> ByGroup:
     shared, dimension = ranked.shared, find_dimension(ranked.shared, name)
     same_questions = dimension in shared.dimensions
@@ -61,4 +63,4 @@ def by_group(ranked: Ranked, name: str) -> ByGroup:
             scores[system], counts[system] = totals["score"] / totals["n"], totals["n"] / len(parts)
     order = list(dict.fromkeys(group for found in scores.values() for group in found.index))
     tables = (pd.DataFrame(found).T.reindex(index=ranked.names, columns=order) for found in (scores, counts))
-    return ByGroup(dimension, next(tables), np.ceil(next(tables).fillna(0)).astype(int), same_questions)
+    return ByGroup(dimension, next(tables), next(tables).fillna(0).apply(np.ceil).astype(int), same_questions)

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from drop_dash.model.columns import Dimension
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import InputError, Log
 from drop_dash.model.run import ScoredRun
 from drop_dash.pipeline.pairing import pair_rows
@@ -79,7 +80,7 @@ def shared_questions(systems: Mapping[str, ScoredRun]) -> SharedQuestions:
     return _shared_questions(tuple(sorted(systems.items())))
 
 
-@lru_cache(maxsize=2)
+@load_cache(2)
 def _shared_questions(systems: tuple[tuple[str, ScoredRun], ...]) -> SharedQuestions:
     scored = {name: run for name, run in systems if run.metrics}
     set_aside = {name: "holds no predictions" for name, run in systems if not run.metrics}

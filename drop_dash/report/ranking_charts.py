@@ -1,0 +1,66 @@
+"""The ranking's figures: scores with intervals, and grids of shaded cells."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from drop_dash.report import colours
+from drop_dash.report.charts import Figure, _across, _axis, _bar, _by_row, _errors, _label, _scale
+from drop_dash.report.export import percent
+
+_NAME_LENGTH = 42
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+    colour: str
+    text: str
+    hover: str
+
+
+def score_dots(frame: pd.DataFrame, label: str) -> Figure:
+    """The scale spans the intervals, not 0 to 100, so these are dots and not bars."""
+    bounds = 100 * frame[["low", "score", "high"]].to_numpy()
+    low, high = float(np.nanmin(bounds)) - 1, float(np.nanmax(bounds)) + 1
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": (100 * frame["score"]).tolist(),
+        "y": list(range(len(frame))),
+        "marker": {"color": colours.PREDICTED, "size": 10},
+        "error_x": _errors(frame, "score"),
+        "hoverinfo": "none",
+    }
+    track = _across(colours.translucent(colours.NEUTRAL, 0.07), [high - low] * len(frame), map(percent, frame["score"]))
+    names = [_label(f"{rank}. {name}", _NAME_LENGTH) for rank, name in zip(frame["rank"], frame["system"], strict=True)]
+    xaxis = _scale(f"{label}, with 95% interval", range=[low, high])
+    return _by_row([track | {"base": low}, dots], names, 28 if len(frame) <= 15 else 20, xaxis=xaxis)
+
+
+def grid(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> Figure:
+    """Cells are bars, in the order given, so that a click's index tells the cell."""
+    place = {
+        "x": [cell.column for cell in cells],
+        "base": [cell.row - 0.47 for cell in cells],
+        "y": [0.94] * len(cells),
+        "width": 0.96,
+    }
+    text = {"textposition": "inside", "insidetextanchor": "middle", "textfont": {"size": 10 + 2 * (len(columns) <= 15)}}
+    hover = {"hovertext": [_label(cell.hover, 200) for cell in cells], "hoverinfo": "text"}
+    trace = _bar([cell.colour for cell in cells], (cell.text for cell in cells), **place, **text, **hover)
+    longest = min(24, max(map(len, columns)))
+    is_slanted = longest > 3 and longest * len(columns) > 80
+    xaxis = _axis(
+        [_label(name, longest) for name in columns],
+        side="top",
+        tickangle=-40 * is_slanted,
+        tickfont={"size": 11},
+        range=[-0.5, len(columns) - 0.5],
+    )
+    names = [_label(name, _NAME_LENGTH) for name in rows]
+    figure = _by_row([trace], names, 32 if len(rows) <= 15 else 22, 26 + 4 * longest * is_slanted, 4, xaxis=xaxis)
+    figure["layout"]["margin"]["r"] = 70 if is_slanted else 4
+    return figure
