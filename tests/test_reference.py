@@ -15,6 +15,10 @@ def assert_holds(expected, actual, where):
     if isinstance(expected, dict):
         for key, value in expected.items():
             assert_holds(value, actual[key], f"{where}.{key}")
+    elif isinstance(expected, list):
+        assert len(actual) == len(expected), where
+        for value, found in zip(expected, actual, strict=True):
+            assert_holds(value, found, where)
     else:
         assert actual == pytest.approx(expected, abs=1e-9), where
 
@@ -29,6 +33,22 @@ def test_every_reference_case_is_exact(data, command, capsys, monkeypatch):
         gold = ["--gold", case.pop("gold")] if "gold" in case else []
         assert main([command, *gold, *runs, *case.pop("flags", []), "--json"]) == 0, name
         assert_holds(case, json.loads(capsys.readouterr().out), name)
+
+
+@pytest.mark.parametrize("name", ["released", "faults", "reasoning", "many", "logs"])
+def test_every_further_case_gives_its_right_result(data, name, capsys, monkeypatch):
+    monkeypatch.chdir(data)
+    cases = json.loads((data / "cases" / f"{name}.json").read_text(encoding="utf-8"))
+    assert cases
+    for case in cases:
+        status, output = main([*case["args"], "--json"]), capsys.readouterr().out
+        if case.get("refused") or (case.get("or_refused") and status == 2):
+            assert status == 2, case["name"]
+            continue
+        assert status == case.get("exit", 0), case["name"]
+        result = json.loads(output)
+        assert_holds(case.get("expect", {}), result, case["name"])
+        assert not case.get("reports") or result["problems"] or result["warnings"], case["name"]
 
 
 def test_all_official_pairs_match(data):

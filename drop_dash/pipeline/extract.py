@@ -7,7 +7,7 @@ from dataclasses import replace
 from drop_dash.model.columns import AGREES, CUT_OFF, DIFFERS, NOT_STATED
 from drop_dash.model.options import letter_index
 from drop_dash.model.problems import InputError, quoted
-from drop_dash.model.records import Pair, Prediction, Stated
+from drop_dash.model.records import Pair, Prediction, Question, Stated
 from drop_dash.model.settings import Settings
 from drop_dash.text.stated import by_pattern, looks_like_output, stated_option, stated_text
 from drop_dash.text.words import forms
@@ -15,7 +15,7 @@ from drop_dash.text.words import forms
 _CUT_REASONS = {"length", "max_tokens", "max_output_tokens", "model_length"}
 # A run of bare answers has an odd sentence too. It is one of raw outputs if this share of them look like one.
 _RAW_SHARE = 0.2
-_SAMPLE = 2000
+_SAMPLE, _HASTY_SAMPLE = 2000, 200
 
 
 def pattern_of(settings: Settings) -> re.Pattern[str] | None:
@@ -29,13 +29,18 @@ def pattern_of(settings: Settings) -> re.Pattern[str] | None:
 
 
 def has_raw_outputs(pairs: Sequence[Pair], settings: Settings) -> bool:
-    written = [found for _, found in pairs if found and not found.choices.log_probabilities]
+    written = [(question, found) for question, found in pairs if found and not found.choices.log_probabilities]
     if not written or settings.scores_stated_answers:
         return bool(written)
-    if any(found.generation.output or found.generation.finish_reason for found in written):
+    if any(found.generation.output or found.generation.finish_reason for _, found in written):
         return True
     sample = written[:: 1 + len(written) // _SAMPLE]
-    return sum(looks_like_output(found.text) for found in sample) >= _RAW_SHARE * len(sample)
+    return sum(_is_raw(*pair) for pair in sample) >= _RAW_SHARE * len(sample)
+
+
+def _is_raw(question: Question, prediction: Prediction) -> bool:
+    text = prediction.text
+    return looks_like_output(text) or (bool(question.options) and " " in text.strip() and text not in question.options)
 
 
 def extract(pairs: Sequence[Pair], pattern: re.Pattern[str] | None) -> None:
@@ -58,6 +63,15 @@ def extract(pairs: Sequence[Pair], pattern: re.Pattern[str] | None) -> None:
             found.answer, found.rule, found.start, found.end, is_cut and not found.answer, stored
         )
         prediction.generation = prediction.generation._replace(output=text)
+
+
+def sampled_note(file: str, pairs: Sequence[Pair]) -> str:
+    """For a run that is scored in haste, without this stage: what a few of its outputs suggest."""
+    some = [(question, replace(found)) for question, found in pairs[:: 1 + len(pairs) // _HASTY_SAMPLE] if found]
+    extract(some, None)
+    if sum(agreement(found, len(question.options)) == DIFFERS for question, found in some) * 10 <= len(some):
+        return "Some runs have raw outputs. --extract scores the answers that those state."
+    return f"Over a tenth of a sample of the outputs in {file} state another answer than it gives. Try --extract."
 
 
 def agreement(prediction: Prediction, option_count: int) -> str:

@@ -22,7 +22,7 @@ from drop_dash.model.settings import Settings
 from drop_dash.pipeline.answers import Answers
 from drop_dash.pipeline.checks import check_run
 from drop_dash.pipeline.dataset import DatasetBuilder, content_key, in_use, share
-from drop_dash.pipeline.extract import has_raw_outputs, pattern_of
+from drop_dash.pipeline.extract import has_raw_outputs, pattern_of, sampled_note
 from drop_dash.pipeline.frame import lay_out
 from drop_dash.pipeline.gold import batches, nothing_in, read_gold, rule_for, settle_golds
 from drop_dash.pipeline.join import join
@@ -116,7 +116,7 @@ class _Load:
                 raise nothing_in(reading.file, "predictions", reading.log)
             reading.log.include(gold_file.log)
             pairs = join(dataset.questions, predictions, dataset.has_ids and reading.has_ids, reading.log)
-            answers = self._answers(pairs, gold_file.rule)
+            answers = self._answers(reading, pairs, gold_file.rule)
             _add_all(answers, pairs, reading.is_streamed, workers, part_of(progress, 0.4, 1))
         questions = [question for question, _ in pairs]
         if all(ours is theirs for ours, theirs in zip(questions, dataset.questions, strict=True)):
@@ -142,7 +142,7 @@ class _Load:
             held = list(pairs)
             questions, extras = [question for question, _ in held], _extras(held)
             settle_golds(questions, rule, reading, self.settings)
-            builder, answers = DatasetBuilder(rule), self._answers(held, rule)
+            builder, answers = DatasetBuilder(rule), self._answers(reading, held, rule)
             with workers_for(len(held), rule) as workers:
                 if not (dataset := in_use(content_key(questions, rule, reading.has_ids))):
                     builder.add(questions)
@@ -159,7 +159,7 @@ class _Load:
         """Takes each batch through every stage while its articles are at hand. The first tells if there are outputs."""
         rest = batches(pairs, True)
         first = next(rest, [])
-        builder, answers, extras = DatasetBuilder(rule), self._answers(first, rule), []
+        builder, answers, extras = DatasetBuilder(rule), self._answers(reading, first, rule), []
         for batch in chain([first], rest):
             settle_golds(questions := [question for question, _ in batch], rule, reading, self.settings)
             builder.add(questions)
@@ -167,11 +167,12 @@ class _Load:
             extras += _extras(batch)
         return builder, answers, extras
 
-    def _answers(self, pairs: list[Pair], rule: Rule) -> Answers:
-        looks_for_outputs = self.with_causes or self.settings.scores_stated_answers
-        return Answers(
-            rule, self.settings, looks_for_outputs and has_raw_outputs(pairs, self.settings), self.with_causes
-        )
+    def _answers(self, reading: Reading, pairs: list[Pair], rule: Rule) -> Answers:
+        has_outputs = has_raw_outputs(pairs, self.settings)
+        if has_outputs and not (self.with_causes or self.settings.scores_stated_answers):
+            has_outputs = False
+            reading.log.note(sampled_note(reading.file, pairs))
+        return Answers(rule, self.settings, has_outputs, self.with_causes)
 
     def _run(
         self,

@@ -79,3 +79,23 @@ def test_markdown_and_latex_are_escaped_and_signed():
     latex = export.as_latex(table, "rule\ndrop")
     assert latex.startswith("% rule drop\n")
     assert r"\$1 \& 50\% \textbar{} \textless{}i\textgreater{} \textbackslash{}x & 50.0 \\" in latex
+
+
+@pytest.mark.parametrize(
+    ("runs", "flags", "code"),
+    [
+        ((B, A), [], 3),
+        ((A, B), [], 0),
+        ((A, A), [], 0),
+        ((B, A), ["--margin", "14"], 3),
+        ((B, A), ["--margin", "15"], 0),
+    ],
+)
+def test_the_gate_fails_only_on_a_real_loss_beyond_the_margin(capsys, runs, flags, code):
+    assert main(["compare", "--gold", GOLD, *runs, "--fail-if-worse", *flags]) == code
+    assert ("baseline is really worse than improved, by 14.9" in capsys.readouterr().err) == (code == 3)
+
+
+def test_the_gate_passes_a_loss_that_may_be_chance(write):
+    a, b = (write(name, f"question,gold,prediction\nq1,x,x\nq2,x,{text}\nq3,x,x\n") for name, text in ("ax", "by"))
+    assert main(["compare", str(a), str(b), "--fail-if-worse"]) == 0

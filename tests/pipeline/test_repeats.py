@@ -1,0 +1,54 @@
+import pytest
+
+import drop_dash
+from tests.builders import harness_row, problems
+
+STAMP = "2026-01-01T00-00-00.0"
+
+
+def rows(answers):
+    return [{"id": at, "question": f"Who {at}?", "gold": "x", "prediction": text} for at, text in enumerate(answers)]
+
+
+@pytest.fixture
+def folder(write):
+    write("system/seed_1.jsonl", rows("xxyy"))
+    write("system/seed_2.jsonl", rows("xyyy")[::-1])
+    return write("system/seed_3.jsonl", rows("xxxy")).parent
+
+
+def test_a_folder_on_the_same_questions_is_one_system(folder):
+    run = drop_dash.load(folder)
+    result = run.to_dict()
+    assert [result[key] for key in ("name", "questions", "repeats", "flips")] == ["system", 4, 3, 2]
+    assert (result["scores"]["em"], result["sd"]) == pytest.approx((0.5, 0.25))
+    assert run.frame["em"].tolist() == pytest.approx([1, 2 / 3, 1 / 3, 0]) and "3 repeats" in run.signature
+
+
+def test_a_list_in_python_is_the_same_system(folder):
+    repeats, other = [drop_dash.load(path) for path in sorted(folder.iterdir())], drop_dash.load(rows("yyyy"))
+    by_list, by_folder = drop_dash.compare(other, repeats), drop_dash.compare(other, drop_dash.load(folder))
+    assert (by_list.difference, by_list.p_value) == (pytest.approx(0.5), by_folder.p_value)
+
+
+def test_seed_noise_widens_the_interval():
+    def system(*counts):
+        return [drop_dash.load(rows("x" * count + "y" * (400 - count))) for count in counts]
+
+    assert drop_dash.compare(system(200, 200, 200), system(230, 230, 230)).verdict == "b"
+    assert drop_dash.compare(system(140, 200, 260), system(170, 230, 290)).verdict == "undecided"
+
+
+def test_a_short_repeat_is_reported(folder, write):
+    write("system/seed_4.jsonl", rows("xxx"))
+    run = drop_dash.load(folder)
+    assert (len(run.frame), problems(run)) == (3, {"not_in_every_repeat": 1})
+
+
+def test_logs_of_different_models_are_never_repeats(write):
+    runs = []
+    for model in ("one", "two"):
+        write(f"{model}/results_{STAMP}.json", {"results": {}, "model_name": model})
+        runs.append(drop_dash.load(write(f"{model}/samples_t_{STAMP}.jsonl", [harness_row(0, [-1, -2], "0")])))
+    with pytest.raises(drop_dash.InputError, match="different models"):
+        drop_dash.compare(runs, runs[0])
