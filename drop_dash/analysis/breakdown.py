@@ -32,7 +32,7 @@ def with_intervals(run: ScoredRun, frame: pd.DataFrame, dimension: str) -> pd.Da
     if run.system is None:
         low, high = score_intervals(moments(frame[metric], frame["cluster"], frame[dimension].cat.codes))
     else:
-        parts = (frame[frame[dimension] == group] for group in groups.index)
+        parts = (frame[(frame[dimension] == group).to_numpy()] for group in groups.index)
         low, high = np.array([estimate_of(run, part, metric).interval or (np.nan, np.nan) for part in parts]).T
     return groups.assign(low=low, high=high)
 

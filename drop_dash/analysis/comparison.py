@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from drop_dash.analysis.coverage import Gap, gap_of
 from drop_dash.model.columns import Dimension
 from drop_dash.model.problems import Check, InputError, Log, Place, quoted
 from drop_dash.model.run import ScoredRun
@@ -74,7 +75,7 @@ class PairedRuns:
         """Those of the questions, on which both runs agree, so that a slice is the same questions in both."""
         a, b = self.runs
         shared = [found for name, found in a.dimensions.items() if name in b.dimensions and not found.from_answer]
-        return [dimension for dimension in shared if self._agrees(dimension.name)]
+        return [dimension for dimension in shared if not dimension.members and self._agrees(dimension.name)]
 
     def _agrees(self, name: str) -> bool:
         first, second = (self.column(side, name, self.frame).cat for side in (0, 1))
@@ -85,9 +86,31 @@ class PairedRuns:
         a, b = self.runs
         if not (a.system or b.system):
             return difference(pairs["difference"], pairs["cluster"], tests)
-        scores_a, scores_b = a.repeat_scores(self.metric), b.repeat_scores(self.metric)
-        rows_a, rows_b, clusters = (pairs[name].to_numpy() for name in ("row_a", "row_b", "cluster"))
-        return system_difference(scores_a[:, rows_a], scores_b[:, rows_b], clusters, tests)
+        return _test(a.repeat_scores(self.metric), b.repeat_scores(self.metric), pairs, tests)
+
+    def test_by_answers(self, pairs: pd.DataFrame, stated: bool, tests: int = 1) -> Difference | None:
+        """The test by the answers that the outputs state, or else by the files'. None if there is no such choice."""
+        a, b = self.runs
+        if not (a.extraction or b.extraction) or self.metric not in a.rule.main_metrics:
+            return None
+        return _test(_scores_by(a, self.metric, stated), _scores_by(b, self.metric, stated), pairs, tests)
+
+    def answered(self, pairs: pd.DataFrame) -> pd.DataFrame:
+        """Those that have a prediction in both runs."""
+        in_a, in_b = (_is_missing(run)[pairs[f"row_{side}"]] for side, run in zip("ab", self.runs, strict=True))
+        return pairs[~(in_a | in_b)] if in_a.any() or in_b.any() else pairs
+
+    @cached_property
+    def gaps(self) -> tuple[Gap, Gap]:
+        """What A and B leave unanswered. If a run has only a part of the other's questions, it lacks the rest."""
+        gaps = []
+        for own, other, rows in ((0, 1, "row_b"), (1, 0, "row_a")):
+            is_missing, whole = _is_missing(self.runs[own]), len(self.runs[other].frame)
+            if len(self.frame) == len(is_missing) < whole:
+                is_missing = np.ones(whole, dtype=bool)
+                is_missing[self.frame[rows]] = self.column(own, "outcome", self.frame) == "missing"
+            gaps.append(gap_of(is_missing))
+        return gaps[0], gaps[1]
 
     def groups_in(self, dimensions: Iterable[str]) -> int:
         """How many selections there were to choose from, which a test on one of them is corrected for."""
@@ -97,3 +120,21 @@ class PairedRuns:
     def signature(self) -> str:
         a, b = self.runs
         return f"drop-dash {VERSION}, rule {a.rule.name}, metric {self.metric}, A: {a.provenance}, B: {b.provenance}"
+
+
+def _is_missing(run: ScoredRun) -> np.ndarray:
+    return np.asarray(run.frame["outcome"] == "missing")
+
+
+def _test(scores_a: np.ndarray, scores_b: np.ndarray, pairs: pd.DataFrame, tests: int) -> Difference:
+    rows_a, rows_b, clusters = (pairs[name].to_numpy() for name in ("row_a", "row_b", "cluster"))
+    return system_difference(scores_a[:, rows_a], scores_b[:, rows_b], clusters, tests)
+
+
+def _scores_by(run: ScoredRun, metric: str, stated: bool) -> np.ndarray:
+    """A row a repeat. A run without raw outputs has only one kind of answer."""
+    if run.system:
+        return np.array([_scores_by(repeat, metric, stated)[0, rows] for repeat, rows in zip(*run.system, strict=True)])
+    if run.extraction is None:
+        return run.repeat_scores(metric)
+    return (run.extraction.as_stated if stated else run.extraction.as_stored)[metric].to_numpy()[np.newaxis]

@@ -52,7 +52,7 @@ def mask_of(run: "ScoredRun", filters: Filters, progress: Callable[[float], None
         if name == "answer_type" and filters.type_match != BEST_GOLD:
             mask &= _by_gold_types(run, set(values), filters.type_match)
         elif name in run.dimensions:
-            mask &= frame[name].cat.categories.isin(values)[frame[name].cat.codes]
+            mask &= run.dimensions[name].matches(frame, values)
         else:
             mask[:] = False
     if run.metrics:

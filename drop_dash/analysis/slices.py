@@ -53,7 +53,7 @@ class Search(NamedTuple):
 
 def sliceable(run: ScoredRun) -> list[str]:
     """Dimensions that the outcome does not define."""
-    names = [name for name, dimension in run.dimensions.items() if not dimension.from_answer]
+    names = [name for name, dimension in run.dimensions.items() if not (dimension.from_answer or dimension.members)]
     return [name for name in names if not (run.dimensions[name].is_user_column and _echoes_outcome(run, name))]
 
 

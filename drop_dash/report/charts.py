@@ -6,6 +6,7 @@ another pass of layout.
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,30 @@ Figure = dict[str, Any]
 MOST_BARS = 30
 SCORE_COLOUR = colours.translucent(colours.PREDICTED, 0.55)
 _GRID, _TRACK, _CLEAR = "rgba(128,128,128,0.18)", "rgba(128,128,128,0.07)", "rgba(0,0,0,0)"
-_PIXELS_A_CHARACTER = 6.2
+_PIXELS_A_CHARACTER, _PIXELS_A_LINE = 6.6, 15
+_LABEL_WIDTH = 30  # characters
+_CARD_WIDTH = 76  # characters, in one of two columns
 
 
-def _label(text: object, length: int = 28) -> str:
-    """Plotly reads HTML in labels."""
-    line = one_line(str(text))
-    return escape(line if len(line) <= length else line[: length - 1] + "…", quote=False)
+def largest(groups: pd.DataFrame) -> pd.DataFrame:
+    """As many groups as a chart can hold, in their order."""
+    if len(groups) <= MOST_BARS:
+        return groups
+    return groups[groups["n"].rank(ascending=False, method="first") <= MOST_BARS]
+
+
+def _label(text: object, width: int = _LABEL_WIDTH, lines: int = 3) -> str:
+    """Wrapped, also after underscores, and escaped, since Plotly reads HTML in labels."""
+    line = one_line(str(text))[: 2 * width * lines]
+    if len(line) <= width:
+        return escape(line, quote=False)
+    # `wrap` breaks only at spaces and hyphens. `one_line` has removed every NUL, so that can mark the spaces added.
+    wrapped = wrap(line.replace("_", "_\0 "), width + 2, max_lines=lines, placeholder="…")
+    return "<br>".join(escape(part.replace("\0 ", "").replace("\0", ""), quote=False) for part in wrapped)
+
+
+def _lines(labels: Sequence[str]) -> int:
+    return 1 + max(label.count("<br>") for label in labels)
 
 
 def _axis(labels: Sequence[str], **more: Any) -> dict[str, Any]:
@@ -53,7 +71,8 @@ def _figure(traces: list[Figure], height: int, margins: tuple[float, ...], **lay
 def _by_row(
     traces: list[Figure], labels: Sequence[str], row: int, top: int = 4, bottom: int = 42, **layout: Any
 ) -> Figure:
-    left = 12 + _PIXELS_A_CHARACTER * min(42, max(map(len, labels)))
+    left = 14 + _PIXELS_A_CHARACTER * max(len(line) for label in labels for line in label.split("<br>"))
+    row = max(row, 2 + _PIXELS_A_LINE * _lines(labels))
     yaxis = _axis(labels, range=[len(labels) - 0.5, -0.5])
     return _figure(traces, row * len(labels), (left, 46, top, bottom), yaxis=yaxis, **layout)
 
@@ -100,16 +119,23 @@ def cause_bars(causes: pd.DataFrame, label: str) -> Figure:
     return _by_row(traces, _with_n(causes["failures"]), 22, xaxis=_scale(f"Points of {label} lost", range=[0, reach]))
 
 
-def count_columns(counts: pd.Series, colour: str, height: int, label_length: int = 28) -> Figure:
-    places, top = list(range(len(counts))), 1.25 * counts.max()
-    labels = [_label(name, label_length).replace("_", "_<br>", len(counts) > 4) for name in counts.index]
+def count_columns(counts: pd.Series, colour: str, height: int, width: int = _CARD_WIDTH) -> Figure:
+    """`width` is that of the whole chart, in characters."""
+    places, top = list(range(len(counts))), counts.max() * height / (height - _PIXELS_A_LINE - 2)
+    labels = [_label(name, max(8, width // max(len(counts), 4))) for name in counts.index]
     hover = {"hovertext": [f"{_label(name, 80)}: {count:,}" for name, count in counts.items()], "hoverinfo": "text"}
     traces = [
         _bar(_CLEAR, x=places, y=[top] * len(places), **hover),
         _bar(colour, (f"{count:,}" for count in counts), x=places, y=counts.tolist(), **hover),
     ]
     xaxis = _axis(labels, tickangle=0, tickfont={"size": 11}, range=[-0.5, max(len(places), 4) - 0.5])
-    return _figure(traces, height, (4, 4, 4, 36), xaxis=xaxis, yaxis=_scale("", range=[0, top], visible=False))
+    return _figure(
+        traces,
+        height,
+        (4, 4, 2, 8 + _PIXELS_A_LINE * _lines(labels)),
+        xaxis=xaxis,
+        yaxis=_scale("", range=[0, top], visible=False),
+    )
 
 
 def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> tuple[Figure, list[tuple[str, str]]]:
@@ -128,9 +154,16 @@ def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> 
         text = [f"<b>{show(value)}</b><br>n={count:,}" for value, count in zip(values, n, strict=True)]
     place = {"x": columns.tolist(), "base": (rows - 0.47).tolist(), "y": [0.94] * len(n), "width": 0.97}
     cells = _bar(shades, text, textposition="inside", insidetextanchor="middle", **place)
-    names = [_label(name).replace("_", "_<br>", len(name) > 9) for name in counts.columns]
+    names = [_label(name, max(8, (_CARD_WIDTH - 20) // len(counts.columns))) for name in counts.columns]
     xaxis = _axis(names, side="top", tickangle=0, tickfont={"size": 11})
-    figure = _by_row([cells], list(map(_label, counts.index)), 34 if means is None else 42, 38, 4, xaxis=xaxis)
+    figure = _by_row(
+        [cells],
+        list(map(_label, counts.index)),
+        34 if means is None else 42,
+        8 + _PIXELS_A_LINE * _lines(names),
+        4,
+        xaxis=xaxis,
+    )
     figure["layout"]["margin"]["r"] = 4
     return figure, list(zip(counts.index[rows], counts.columns[columns], strict=True))
 
@@ -188,7 +221,7 @@ def differences(groups: pd.DataFrame, label: str) -> Figure:
     reach = min(105, max(5, 110 * groups[["low", "high", "difference"]].abs().max().max()))
     track = _across(_CLEAR, [2 * reach] * len(groups), map(points, groups["difference"]), base=-reach)
     xaxis = _scale(f"B minus A, points of {label}", range=[-reach, reach], zeroline=True, zerolinecolor=colours.NEUTRAL)
-    return _by_row([track, dots], [_label(name, 16) for name in groups.index], 38, 30, xaxis=xaxis)
+    return _by_row([track, dots], list(map(_label, groups.index)), 38, 30, xaxis=xaxis)
 
 
 def cured_and_added(causes: pd.DataFrame) -> Figure:

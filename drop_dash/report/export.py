@@ -34,6 +34,10 @@ def points(difference: float) -> str:
     return f"{round(100 * difference, 2) + 0.0:+.{2 if 0.00005 <= abs(difference) < 0.0005 else 1}f}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def one_line(text: str) -> str:
     """Without line breaks or the control codes that a terminal would act on."""
     return _CONTROL.sub(" ", text)
@@ -95,6 +99,10 @@ def as_markdown(table: pd.DataFrame, signature: str) -> str:
     rule = ["---:" if is_number else "---" for is_number in numeric_columns(table)]
     lines = ["| " + " | ".join(row) + " |" for row in (header, rule, *rows)]
     return "\n".join([*lines, "", markdown_literal(signature), ""])
+
+
+def latex_literal(text: str) -> str:
+    return one_line(text).translate(_LATEX)
 
 
 def as_latex(table: pd.DataFrame, signature: str) -> str:

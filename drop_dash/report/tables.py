@@ -1,6 +1,7 @@
 """The tables that both the pages and the command line show. Floats in them are shares of 1."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,10 @@ from drop_dash.analysis.contrasts import VERDICT_WORDS, by_dimension
 from drop_dash.model.causes import CAUSES
 from drop_dash.model.columns import Dimension
 from drop_dash.model.run import ScoredRun
+from drop_dash.report.content import Table, Text
 from drop_dash.report.export import percent, points
 from drop_dash.report.verdict import show_p
+from drop_dash.report.view import Link
 
 
 def interval_text(bounds: tuple[float, float] | None, show: Callable[[float], str] = percent) -> str:
@@ -26,6 +29,38 @@ def interval_texts(table: pd.DataFrame, show: Callable[[float], str] = percent) 
 def mean_texts(run: ScoredRun, frame: pd.DataFrame, metrics: Iterable[str]) -> list[str]:
     """Such as "F1 84.9"."""
     return [f"{run.rule.label(metric)} {percent(frame[metric].mean())}" for metric in metrics]
+
+
+def labelled(groups: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
+    return groups.set_axis(list(map(dimension.label_of, groups.index))) if dimension.value_labels else groups
+
+
+def by_group(
+    name: str,
+    dimension: Dimension,
+    groups: Iterable[str],
+    columns: Mapping[str, Any],
+    links: Sequence[Link | None] = (),
+) -> Table:
+    """A row a group. Its link is on the first of `columns`, which is the count."""
+    # A user's column may be called "n" too.
+    label = f"{dimension.label} (group)" if dimension.label in columns else dimension.label
+    cells = {title: column.to_numpy() if isinstance(column, pd.Series) else column for title, column in columns.items()}
+    frame = pd.DataFrame({label: list(map(dimension.label_of, groups)), **cells})
+    return Table(name, frame, links=cell_links([(row, 1) for row in range(len(links))], links))
+
+
+def cell_links(places: Iterable[tuple[int, int]], links: Iterable[Link | None]) -> dict[tuple[int, int], Link]:
+    return {place: link for place, link in zip(places, links, strict=True) if link}
+
+
+def only_largest(shown: pd.DataFrame, groups: pd.DataFrame) -> list[Text]:
+    sentence = f"The {len(shown)} largest of {len(groups):,} groups. The table has them all."
+    return [Text(sentence, "quiet")] if len(shown) < len(groups) else []
+
+
+def without_blank_columns(table: pd.DataFrame) -> pd.DataFrame:
+    return table.loc[:, [bool((column != "").any()) for _, column in table.items()]]
 
 
 def score_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,32 @@
+"""Pickers that several pages have."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from drop_dash.model.columns import Dimension
+from drop_dash.report.content import Option, Picker
+from drop_dash.report.view import Link, View
+
+
+def picker(
+    label: str, parameter: str, labels: Mapping[str, str], chosen: str, style: Literal["menu", "tabs"] = "menu"
+) -> Picker:
+    """`labels` are by the parameter's value."""
+    return Picker(
+        label, [Option(text, Link({parameter: [value]}), value == chosen) for value, text in labels.items()], style
+    )
+
+
+def dimension_picker(label: str, parameter: str, dimensions: Sequence[Dimension], chosen: Dimension) -> Picker:
+    return picker(label, parameter, {found.name: found.label for found in dimensions}, chosen.name)
+
+
+def named(dimensions: Sequence[Dimension], name: str | None) -> Dimension | None:
+    return next((found for found in dimensions if found.name == name), None)
+
+
+def tables_switch(view: View) -> Picker:
+    label = "Show as tables, with downloads"
+    return Picker(
+        label, [Option(label, Link({"tables": [] if view.tables else ["true"]}), bool(view.tables))], "switch"
+    )

@@ -1,0 +1,126 @@
+"""Is B better than A, where, and on which questions?"""
+
+from collections.abc import Sequence
+from textwrap import shorten
+
+from drop_dash.analysis.comparison import CHANGES, PairedRuns
+from drop_dash.model.columns import GOLD_TYPE, Dimension
+from drop_dash.report import chips, controls
+from drop_dash.report.content import Block, Group, Heading, Option, Page, Picker, Questions, Text
+from drop_dash.report.export import counted, percent
+from drop_dash.report.paired_scope import ALL, APPLIES_TO, CHANGED, SIDE_BY_SIDE, PairedScope
+from drop_dash.report.scope import signed, varies
+from drop_dash.report.sections import contrasts, verdicts
+from drop_dash.report.view import Link, View
+
+_WHERE = "Where"
+_WHY = ("Heads and causes", "Causes")
+_IN_BRIEF = 2  # dimensions
+
+
+def page(paired: PairedRuns, names: tuple[str, str], view: View) -> Page:
+    scope = PairedScope(paired, view)
+    why = _WHY[not scope.has_heads]
+    tab = _WHERE if view.view == _WHERE else why if view.view in _WHY else SIDE_BY_SIDE
+    tabs = controls.picker("View", "view", {name: name for name in (SIDE_BY_SIDE, _WHERE, why)}, tab, "tabs")
+    blocks = [*verdicts.verdict(scope, names), *_cautions(scope, is_folded=tab == SIDE_BY_SIDE)]
+    blocks.append(Group([tabs, *_menus(scope)], "row"))
+    if tab == _WHERE:
+        blocks += [*_status(scope, len(scope.tested), "the verdict and this tab"), *_where(scope)]
+        return Page(blocks, signed(paired.signature, scope.question_filters.describe()))
+    if tab == why:
+        blocks += _status(scope, int(scope.mask.sum()), beside=[_what_moved(scope, ())])
+        if scope.mask.any():
+            blocks += [controls.tables_switch(view), *contrasts.head_changes(scope), *contrasts.cured_and_added(scope)]
+        return Page(blocks, signed(paired.signature, scope.conditions))
+    listed = scope.listed
+    blocks += _status(scope, int(listed.sum()), beside=[_what_moved(scope, scope.changes)])
+    if listed.any():
+        rows = [paired.frame[name].to_numpy() for name in ("row_a", "row_b")]
+        blocks.append(Questions(paired.runs, names, rows, listed, paired.metric))
+    changes = [" or ".join(scope.changes)] * (scope.changes != CHANGES)
+    return Page(blocks, signed(paired.signature, scope.conditions + changes))
+
+
+def brief(paired: PairedRuns, names: tuple[str, str]) -> Page:
+    """What `drop-dash compare` prints. The runs' own problems and warnings go to standard error instead."""
+    scope, frame, label = PairedScope(paired), paired.frame, paired.runs[0].rule.label(paired.metric)
+    counts = frame["change"].value_counts()
+    moved = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES if counts[change] or "partial" not in change)
+    blocks = verdicts.verdict(scope, names, with_scores=False)
+    for side, name in zip("ab", names, strict=True):
+        blocks.append(Text(f"{side.upper()}: {label} {percent(frame[side].mean())}  {name}"))
+    blocks += [Text(f"{counted(len(frame), 'paired question')}: {moved}"), *verdicts.sides(scope, names)]
+    for dimension in _dimensions(paired)[:_IN_BRIEF]:
+        method, _, table = contrasts.contrast_by(scope, dimension)
+        blocks += [table, method]
+    return Page(blocks, paired.signature)
+
+
+def _cautions(scope: PairedScope, is_folded: bool) -> list[Block]:
+    """Folded above the questions, which need the room."""
+    found = verdicts.cautions(scope.paired)
+    if not found or not is_folded or (len(found) == 1 and len(found[0].text) < 120):
+        return list(found)
+    more = f" ({len(found) - 1} more)" * (len(found) > 1)
+    return [Group(found, "fold", f"⚠ {shorten(found[0].text, 90, placeholder='…')}{more}")]
+
+
+def _menus(scope: PairedScope) -> list[Block]:
+    paired, view = scope.paired, scope.view
+    menus: list[Block] = []
+    if len(paired.metrics) > 1:
+        labels = {name: paired.runs[0].rule.label(name) for name in paired.metrics}
+        menus.append(controls.picker("Metric", "metric", labels, paired.metric))
+    if scope.has_heads and view.view != _WHERE:
+        options = [Option("All", Link({"head_change": []}), not view.head_change)]
+        options += [
+            Option(name, Link({"head_change": [name]}), name in view.head_change[:1])
+            for name in scope.head_changes.categories
+        ]
+        menus.append(Picker("Head in A → B", options))
+    if scope.filters_answers:
+        menus.append(controls.picker("Answer filters on", "applies_to", APPLIES_TO, scope.side))
+    return menus
+
+
+def _status(scope: PairedScope, shown: int, purpose: str = "the verdict", beside: Sequence[Block] = ()) -> list[Block]:
+    runs, view = scope.paired.runs, scope.view
+    found = chips.filter_chips(runs, scope.filters)
+    if view.head_change:
+        found.append(chips.chip(f"Head: {' or '.join(view.head_change)}", "head_change"))
+    if view.change and ALL not in view.change:
+        found.append(chips.chip(f"Change: {' or '.join(view.change)}", "change"))
+    ignored = chips.ignored(runs, scope.filters, scope.question_filters, purpose)
+    return chips.status(shown, len(scope.paired.frame), found, beside=[*ignored, *beside])
+
+
+def _what_moved(scope: PairedScope, listed: Sequence[str]) -> Picker:
+    counts = scope.paired.frame["change"][scope.mask].value_counts()
+    options = [
+        Option(f"{counts[change]:,} {change}", scope.link({"change": [change]}), tuple(listed) == (change,))
+        for change in CHANGES
+        if counts[change] or "partial" not in change
+    ]
+    if changed := counts[list(CHANGED)].sum():
+        options.insert(0, Option(f"{changed:,} changed", scope.link({"change": []}), listed == CHANGED))
+    options.append(Option(f"All {counts.sum():,}", scope.link({}), listed == CHANGES))
+    return Picker("Change from A to B", options, "buttons")
+
+
+def _dimensions(paired: PairedRuns) -> list[Dimension]:
+    return [found for found in paired.dimensions if varies(paired.runs[0].frame, found)]
+
+
+def _where(scope: PairedScope) -> list[Block]:
+    if scope.tested.empty:
+        return []
+    blocks: list[Block] = []
+    if dimensions := _dimensions(scope.paired):
+        dimension = controls.named(dimensions, scope.view.compare_by) or dimensions[0]
+        method, drawn, table = contrasts.contrast_by(scope, dimension)
+        method.text += " A filled dot is a real difference." * bool(drawn)
+        method.text += f" {dimension.caption}" * (dimension.name == GOLD_TYPE.name)
+        blocks += [controls.dimension_picker("Compare by", "compare_by", dimensions, dimension), method]
+        blocks += [Group(drawn, "grid"), table] if drawn and not scope.view.tables else [table]
+    return [*blocks, Heading("Overall"), contrasts.overall(scope), *verdicts.sides(scope, ("A", "B"))]

@@ -1,0 +1,56 @@
+"""The questions beside their highlighted passages, under a low chart of the failures."""
+
+import numpy as np
+
+from drop_dash.analysis.breakdown import breakdown
+from drop_dash.model.columns import CAUSE, OUTCOME
+from drop_dash.model.run import ScoredRun
+from drop_dash.report import charts, chips, colours, controls, tables
+from drop_dash.report.content import Block, Chart, Group, Page, Questions, Text
+from drop_dash.report.scope import Scope, varies
+from drop_dash.report.sections.groups import one_group
+from drop_dash.report.view import View
+
+_COLUMNS, _COLUMNS_WITH_SHORT_LABELS, _SHORT = 8, 12, 12
+_CHART_HEIGHT = 44
+
+
+def page(run: ScoredRun, name: str, view: View) -> Page:
+    scope = Scope(run, view)
+    has_failures = bool(run.metrics) and not scope.frame.empty
+    beside, chart = _failures(scope) if has_failures else ([], [])
+    blocks = chips.status(len(scope.frame), len(run.frame), chips.filter_chips([run], view.filters), beside=beside)
+    if not scope.frame.empty:
+        metric = run.rule.headline if run.metrics else None
+        blocks += [*chart, Questions([run], [name], [np.arange(len(run.frame))], scope.mask, metric)]
+    return Page(blocks, scope.signature)
+
+
+def _failures(scope: Scope) -> tuple[list[Block], list[Block]]:
+    """What goes in the status line, and the chart under it."""
+    run, exact = scope.run, scope.run.rule.exact
+    failed = scope.frame[scope.frame[exact] < 1]
+    scores = " · ".join(tables.mean_texts(run, scope.frame, run.rule.main_metrics))
+    line: list[Block] = [Text(f"{scores} · {f'{len(failed):,}' if len(failed) else 'none'} failed", "quiet")]
+    dimensions = [
+        found
+        for found in sorted(run.listed_dimensions, key=lambda found: found.name != CAUSE.name)
+        if found.name != OUTCOME.name and (varies(run.frame, found) or found.name == scope.view.failures_by)
+    ]
+    telling = (found for found in dimensions if varies(failed, found))
+    dimension = controls.named(dimensions, scope.view.failures_by) or next(telling, None)
+    if failed.empty or dimension is None:
+        return line, []
+    picker = controls.dimension_picker("Failures by", "failures_by", dimensions, dimension)
+    if not varies(failed, dimension):
+        return line, [Group([picker, one_group(failed, dimension, "failure")], "row")]
+    grouped = scope.grouped_by(dimension)
+    counts = breakdown(grouped[grouped[exact] < 1], dimension.name, [])["n"].sort_values(ascending=False, kind="stable")
+    are_short = all(len(dimension.label_of(value)) <= _SHORT for value in counts.index[:_COLUMNS_WITH_SHORT_LABELS])
+    shown = counts.head(_COLUMNS_WITH_SHORT_LABELS if are_short else _COLUMNS)
+    if len(shown) < len(counts):
+        line.append(Text(f"(top {len(shown)} of {len(counts):,} groups)", "quiet"))
+    links = [scope.link({dimension.name: [value], "failures": ["true"]}, page=None) for value in counts.index]
+    table = tables.by_group("failures", dimension, counts.index, {"Failures": counts}, links)
+    figure = charts.count_columns(shown.rename(dimension.label_of), colours.WRONG, _CHART_HEIGHT, 130)
+    return line, [Group([picker, Chart("failures", figure, table, links[: len(shown)])], "row")]

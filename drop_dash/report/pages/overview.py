@@ -1,0 +1,94 @@
+"""The landing page: the scores, what matters most, and where the points go."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from drop_dash.model.columns import CAUSE, GOLD_TYPE, OUTCOME, TASK, Dimension
+from drop_dash.model.run import ScoredRun, answered
+from drop_dash.report import chips, controls
+from drop_dash.report.content import Block, Chart, Group, Heading, Page, Table, Text
+from drop_dash.report.export import counted
+from drop_dash.report.findings import causes_of, findings
+from drop_dash.report.scope import Scope, varies
+from drop_dash.report.sections import groups, panels, scores, trust
+from drop_dash.report.view import Link, View
+
+_ALWAYS_SHOWN = 2  # dimensions
+
+
+def page(run: ScoredRun, name: str, view: View) -> Page:
+    scope = Scope(run, view)
+    status = chips.status(
+        len(scope.frame), len(run.frame), chips.filter_chips([run], view.filters), Link(page="explore")
+    )
+    blocks: list[Block] = [Heading(f"{name} · {run.title}", level=1), *status]
+    if scope.frame.empty:
+        return Page(blocks, scope.signature)
+    blocks += [*scores.headline(scope), *scores.qualifications(scope), *trust.warnings(run)]
+    blocks += [*trust.problem_counts(scope), *trust.notes(run)]
+    cards = _breakdowns(scope)
+    if run.metrics:
+        causes = causes_of(run, scope.frame)
+        blocks += [*_per_task(scope), *_what_matters(scope, causes), *panels.panels(scope, "overview")]
+        blocks.append(controls.tables_switch(view))
+        cards = [*scores.extraction(scope), *scores.repeats(scope), *groups.why_it_fails(scope, causes), *cards]
+        cards += [*panels.matrices(scope, "overview"), *groups.distribution(scope)]
+        cards.append(Group([scores.all_scores(scope)], title="All scores"))
+    return Page([*blocks, Group(cards, "grid"), Text(scope.signature, "quiet")], scope.signature)
+
+
+def brief(run: ScoredRun) -> Page:
+    """What `drop-dash score` prints. Problems and warnings are not in it, as they go to standard error."""
+    scope, frame = Scope(run), run.frame
+    counts = [counted(len(frame), "question"), f"{len(answered(frame)):,} predicted"]
+    if passages := frame["passage_id"].nunique():
+        counts.append(counted(passages, run.rule.passage_noun))
+    blocks: list[Block] = [Text(f"{run.name}: {', '.join(counts)}"), scores.all_scores(scope)]
+    blocks += [*scores.qualifications(scope), *_per_task(scope), *scores.extraction(scope), *scores.repeats(scope)]
+    blocks += panels.panels(scope, "overview")
+    for dimension in [found for found in _dimensions(scope) if found.name != GOLD_TYPE.name][:_ALWAYS_SHOWN]:
+        blocks += groups.scores_by(scope, dimension, as_table=True)
+    for card in groups.why_it_fails(scope, causes_of(run, frame)):
+        shown = card.blocks[0] if isinstance(card, Group) else card
+        if isinstance(table := shown.table if isinstance(shown, Chart) else shown, Table):
+            blocks.append(replace(table, frame=table.frame.drop(columns="Meaning")))
+    return Page(blocks, run.signature)
+
+
+def _per_task(scope: Scope) -> list[Block]:
+    if not scores.is_pooled(scope):
+        return []
+    return [Group(groups.scores_by(scope, scope.run.dimensions[TASK.name], as_table=True), title="Scores per task")]
+
+
+def _what_matters(scope: Scope, causes: pd.DataFrame) -> list[Block]:
+    lines = []
+    for found in findings(scope.run, scope.frame, causes):
+        lead, _, text = found.sentence.partition(": ")
+        lines.append(Text(text, link=scope.link(found.link or {}), lead=f"{lead}:"))
+    title = "What matters most" + f" in these {len(scope.frame):,} questions" * scope.is_filtered
+    return [Group(lines, title=title)] if lines else []
+
+
+def _dimensions(scope: Scope) -> list[Dimension]:
+    """Those that vary in the whole run, and have no card of their own."""
+    run = scope.run
+    elsewhere = {CAUSE.name, OUTCOME.name, *[TASK.name] * bool(run.metrics)}
+    return [found for found in run.listed_dimensions if found.name not in elsewhere and varies(run.frame, found)]
+
+
+def _breakdowns(scope: Scope) -> list[Block]:
+    dimensions = _dimensions(scope)
+    cards = [card for found in dimensions[:_ALWAYS_SHOWN] for card in groups.group_card(scope, found)]
+    others = sorted(dimensions[_ALWAYS_SHOWN:], key=lambda found: found.name == GOLD_TYPE.name)
+    # A URL may name any dimension.
+    asked = controls.named(scope.run.listed_dimensions, scope.view.by)
+    if asked and asked not in dimensions:
+        others.append(asked)
+    if not others:
+        return cards
+    chosen = controls.named(others, scope.view.by) or others[0]
+    shown = groups.scores_by(scope, chosen) if varies(scope.frame, chosen) else [groups.one_group(scope.frame, chosen)]
+    caption = [Text(chosen.caption, "quiet")] * bool(chosen.caption)
+    return [*cards, Group([controls.dimension_picker("Break down by", "by", others, chosen), *caption, *shown])]

@@ -1,0 +1,125 @@
+"""Groups of questions that score worse than the rest, or where two runs differ most."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from drop_dash.analysis.breakdown import estimate_of
+from drop_dash.analysis.comparison import PairedRuns
+from drop_dash.analysis.filters import Filters
+from drop_dash.analysis.slices import SMALLEST, Search, Slice, find_slices, sliceable
+from drop_dash.model.run import ScoredRun, answered
+from drop_dash.report import chips, controls, tables
+from drop_dash.report.content import Block, Heading, Option, Page, Table, Text
+from drop_dash.report.export import counted, points
+from drop_dash.report.findings import slice_link, slice_name, weak_slices
+from drop_dash.report.paired_scope import PairedScope
+from drop_dash.report.scope import Scope, signed, whole_run_link
+from drop_dash.report.sections.verdicts import verdict
+from drop_dash.report.view import Link, View
+
+Row = tuple[dict[str, object], Link | None]
+
+
+def page(run: ScoredRun, name: str, view: View, rivals: Sequence[str], paired: PairedRuns | None) -> Page:
+    """`paired` has this run as A, and the one that `view.against` names as B."""
+    blocks: list[Block] = [Heading("Slices", level=1)]
+    if not run.metrics:
+        return Page([*blocks, Text("This is gold alone. Slices need predictions.", "info")], run.signature)
+    against = (view.against or paired.runs[1].name) if paired else ""
+    if rivals:
+        picker = controls.picker("Set this run against", "against", {rival: rival for rival in rivals}, against)
+        alone = Option("nothing: find weak spots", Link({"against": []}), not paired)
+        blocks.append(replace(picker, options=[alone, *picker.options]))
+    found = _differences(paired, (name, against), view) if paired else _weak_spots(run, view)
+    return Page([*blocks, *found.blocks], found.signature)
+
+
+def _weak_spots(run: ScoredRun, view: View) -> Page:
+    scope = Scope(run, replace(view, filters=view.filters.only(sliceable(run))))
+    metric, searched = run.rule.headline, answered(scope.frame)
+    blocks = _status([run], view, scope.filters, len(scope.frame), len(run.frame), len(searched))
+
+    def row(found: Slice) -> Row:
+        interval = tables.interval_text(estimate_of(run, searched[found.mask], metric).interval)
+        cells = {run.rule.label(metric): found.mean, "95% interval": interval, "The rest": found.rest}
+        return {**cells, "Points lost": found.points}, whole_run_link(
+            {**scope.filters.values, **slice_link(run, found)}
+        )
+
+    if len(searched):
+        blocks += _results(run, weak_slices(run, scope.frame), "scores clearly worse than the rest", row)
+    return Page(blocks, scope.signature)
+
+
+def _differences(paired: PairedRuns, names: tuple[str, str], view: View) -> Page:
+    allowed = set(sliceable(paired.runs[0])) & set(sliceable(paired.runs[1]))
+    properties = [dimension.name for dimension in paired.dimensions if dimension.name in allowed]
+    scope = PairedScope(paired, replace(view, filters=view.filters.only(properties)))
+    pairs = paired.answered(scope.tested)
+    blocks = verdict(scope, names)
+    blocks += _status(paired.runs, view, scope.filters, len(scope.tested), len(paired.frame), len(pairs))
+    runs = {
+        "a": [names[0]],
+        "b": [names[1]],
+        "metric": [paired.metric] * (paired.metric != paired.runs[0].rule.headline),
+    }
+
+    def row(found: Slice) -> Row:
+        interval = tables.interval_text(paired.test_of(pairs[found.mask]).interval, points)
+        cells = {"B minus A": found.mean, "95% interval": interval, "The rest": found.rest}
+        conditions = {name: [value] for name, value in found.conditions.items()}
+        link = scope.link_afresh(conditions | runs, answered_only=len(pairs) < len(scope.tested))
+        return {**cells, "Points moved": -found.points}, link
+
+    if len(pairs):
+        columns = {name: paired.column(0, name, pairs) for name in properties}
+        search = find_slices(pairs["difference"].to_numpy(), pairs["cluster"].to_numpy(), columns, either_way=True)
+        claim = "changes clearly more or less than the rest"
+        blocks += _results(paired.runs[0], search, claim, row, ["B minus A", "The rest", "Points moved"])
+    return Page(blocks, signed(paired.signature, scope.filters.describe()))
+
+
+def _status(runs: Sequence[ScoredRun], view: View, kept: Filters, shown: int, total: int, searched: int) -> list[Block]:
+    blocks = chips.status(shown, total, chips.filter_chips(runs, view.filters))
+    blocks += chips.ignored(runs, view.filters, kept, "this search")
+    names = sliceable(runs[0])
+    if echoes := [
+        found.label for name, found in runs[0].dimensions.items() if found.is_user_column and name not in names
+    ]:
+        blocks.append(
+            Text(f"Not searched, as they seem to describe the answer or its score: {', '.join(echoes)}.", "quiet")
+        )
+    if searched < shown:
+        who = "that both runs answered" if len(runs) > 1 else "that have a prediction"
+        blocks.append(Text(f"The search is on the {counted(searched, 'question')} {who}.", "quiet"))
+    return blocks
+
+
+def _results(
+    run: ScoredRun, search: Search, claim: str, row: Callable[[Slice], Row], differences: Sequence[str] = ()
+) -> list[Block]:
+    if not search.tried:
+        return [
+            Text(f"Nothing was searched. A slice needs {SMALLEST} questions inside it and {SMALLEST} outside.", "info")
+        ]
+    method = (
+        f"{search.tried:,} groups of at least {SMALLEST} questions were tried: single properties and pairs. The test "
+        f"is corrected for that number, and allows for questions on one {run.rule.passage_noun}."
+    )
+    if not search.slices:
+        return [Text(method, "info", lead=f"No group {claim}.")]
+    cells, links = zip(*map(row, search.slices), strict=True)
+    frame = pd.DataFrame(
+        [
+            {"Slice": slice_name(run, found), "n": found.n, **more}
+            for found, more in zip(search.slices, cells, strict=True)
+        ]
+    )
+    method += " Points say how far the overall score would move if the group were like the rest."
+    if any(merged := [found.merged for found in search.slices]):
+        frame["Similar groups"] = merged
+        method += " Similar groups hold mostly the same questions, and are not listed."
+    table = Table("slices", frame, differences, links=tables.cell_links([(at, 0) for at in range(len(frame))], links))
+    return [Text(f"Each of these {claim}. Click one to read its questions."), table, Text(method, "quiet")]

@@ -1,0 +1,69 @@
+"""The questions of one run that a view lets through, and links to parts of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from drop_dash.analysis.filters import BEST_GOLD, Filters, mask_of
+from drop_dash.model.columns import ANSWER_TYPE, Dimension
+from drop_dash.model.run import ScoredRun
+from drop_dash.report.view import Link, Query, View
+
+# No figure needs these, and filtering would copy them.
+_LONG_TEXTS = ["id", "key", "question", "gold", "prediction", "extracted", "cause_gold"]
+
+
+class Scope:
+    def __init__(self, run: ScoredRun, view: View | None = None) -> None:
+        self.run, self.view = run, view or View()
+        self.filters = self.view.filters
+        self.mask = mask_of(run, self.filters)
+        self.is_filtered = not self.mask.all()
+        self.frame = run.frame.drop(columns=_LONG_TEXTS, errors="ignore")[self.mask] if self.is_filtered else run.frame
+
+    def under(self, filters: Filters) -> "Scope":
+        return Scope(self.run, replace(self.view, filters=filters))
+
+    @property
+    def signature(self) -> str:
+        return signed(self.run.signature, self.filters.describe())
+
+    def link(self, conditions: Query, page: str | None = "explore", label: str = "Show questions") -> Link | None:
+        """To the questions in view that also meet `conditions`. None where no URL can say that."""
+        changes = {"q": [], **conditions}
+        for name, values in conditions.items():
+            if name == "marked" and self.filters.check not in (None, *values):
+                return None
+            if name == ANSWER_TYPE.name and self.filters.type_match != BEST_GOLD:
+                if name in self.filters.values:
+                    return None
+                changes["type_match"] = []
+            elif name in self.filters.values:
+                changes[name] = [value for value in values if value in self.filters.values[name]]
+                if not changes[name]:
+                    return None
+        return Link(changes, page, label=label)
+
+    def grouped_by(self, *dimensions: Dimension) -> pd.DataFrame:
+        """The frame to group by. Of a question's several groups, only those filtered for count, as links open those."""
+        frame = self.frame
+        for dimension in dimensions:
+            frame = dimension.one_group_a_row(frame)
+            if dimension.members and dimension.name in self.filters.values:
+                frame = frame[frame[dimension.name].isin(self.filters.values[dimension.name])]
+        return frame
+
+
+def whole_run_link(conditions: Mapping[str, Sequence[str]] | None, label: str = "Show questions") -> Link | None:
+    """For what is counted in the whole run, whatever the filters."""
+    return Link(conditions, "explore", afresh=True, label=label) if conditions else None
+
+
+def signed(signature: str, conditions: Sequence[str]) -> str:
+    return signature + (f"; only {'; '.join(conditions)}" if conditions else "")
+
+
+def varies(frame: pd.DataFrame, dimension: Dimension) -> bool:
+    codes = frame[dimension.name].array.codes  # type: ignore[attr-defined]
+    return len(codes) > 0 and bool(codes.min() < codes.max())

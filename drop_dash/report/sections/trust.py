@@ -1,0 +1,85 @@
+"""Whether a score can be believed: warnings, problem rows and the lenient score."""
+
+import pandas as pd
+
+from drop_dash.model.problems import Problem
+from drop_dash.model.run import ScoredRun
+from drop_dash.report import tables
+from drop_dash.report.content import Block, Group, Option, Picker, Table, Text
+from drop_dash.report.export import counted
+from drop_dash.report.findings import misextraction, missing_predictions
+from drop_dash.report.per_run import once_per_run
+from drop_dash.report.scope import Scope, whole_run_link
+from drop_dash.report.sections.scores import extract_link, lenient_pairs
+from drop_dash.report.view import Link
+
+
+def warnings(run: ScoredRun) -> list[Block]:
+    """About the whole run. What blames the file comes before what blames the model."""
+    misread = misextraction(run)
+    on_file = [*misread, *missing_predictions(run)]
+    blocks: list[Block] = [Text(found.sentence, "warning", whole_run_link(found.link)) for found in on_file]
+    if misread:
+        advice = "Causes and warnings below go by the file's answers, so they may blame the model wrongly."
+        blocks.insert(1, Text(advice, "quiet", extract_link(True)))
+    return blocks + [Text(found.sentence, "warning", whole_run_link(found.link)) for found in run.warnings]
+
+
+def notes(run: ScoredRun) -> list[Block]:
+    return [Text(note, "quiet") for note in run.notes]
+
+
+def problem_counts(scope: Scope) -> list[Block]:
+    """Each leads to its questions, or to Checks if its cases are not one a question."""
+    options = [
+        Option(
+            "⚠ " * found.check.is_problem + _title(found),
+            Link({"marked": [found.kind]}, "explore", True) if len(found.rows) == found.count else Link(page="checks"),
+        )
+        for found in _problems_first(scope.run)
+    ]
+    if not options:
+        return []
+    caution = [Text("These counts are of the whole run.", "quiet")] * scope.is_filtered
+    return [Group([Picker("Rows worth a look", options, "buttons"), *caution], "row")]
+
+
+@once_per_run
+def problem_cases(run: ScoredRun) -> list[Block]:
+    folds: list[Block] = []
+    for found in _problems_first(run):
+        cases = pd.DataFrame([(str(place), detail) for place, detail in found.cases], columns=["Where", "What"])
+        marked = {"marked": [found.kind]} if found.rows else None
+        link = whole_run_link(marked, f"Show {counted(len(found.rows), 'question')}")
+        table = Table(f"{found.kind} cases", tables.without_blank_columns(cases))
+        title = "⚠ " * found.check.is_problem + _title(found)
+        folds.append(Group([Text(found.check.meaning, link=link), table], "fold", title))
+    return folds
+
+
+def _title(found: Problem) -> str:
+    return f"{found.check.label}: {found.count:,}"
+
+
+def _problems_first(run: ScoredRun) -> list[Problem]:
+    return sorted(run.checks.values(), key=lambda found: not found.check.is_problem)
+
+
+def lenient(scope: Scope) -> list[Block]:
+    run, frame = scope.run, scope.frame
+    rows = [
+        (run.rule.label(metric), official := frame[metric].mean(), kind := frame[name].mean(), kind - official)
+        for metric, name in lenient_pairs(run, frame).items()
+    ]
+    if not rows:
+        return []
+    table = pd.DataFrame(rows, columns=["Score", "Official", "Lenient", "Difference"])
+    blocks: list[Block] = [Table("lenient", table, ["Difference"])]
+    if (forgiven := run.checks.get("forgiven")) and (count := int(scope.mask[list(forgiven.rows)].sum())):
+        sentence = f"Right but for their form: {counted(count, 'answer')}."
+        blocks.append(Text(sentence, link=scope.link({"marked": [forgiven.kind]})))
+    caption = (
+        "The lenient score forgives form (brackets, signs, number words, accents written apart) and never substance. "
+        "It is not official: quote the official one."
+    )
+    return [Group(blocks, title="Model or scorer?", caption=caption)]

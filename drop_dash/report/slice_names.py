@@ -1,0 +1,69 @@
+"""A slice in words, such as "questions on truncated passages whose answer lies in the last fifth"."""
+
+from collections.abc import Mapping
+
+from drop_dash.model.columns import FIFTHS, NONE, Dimension
+from drop_dash.model.run import ScoredRun
+
+_ORDINALS = ("first", "second", "middle", "fourth", "last")
+_PLACES = {
+    **{fifth: f"whose answer lies in the {word} fifth" for fifth, word in zip(FIFTHS.labels, _ORDINALS, strict=True)},
+    "not in the passage": "whose answer is not in the passage",
+    "a number": "whose answer is a number",
+    "no answer": "that have no answer",
+    "no span": "whose answer is no span",
+}
+_KINDS = {
+    "single_span": "whose answer is one span",
+    "multi_span": "whose answer has several spans",
+    "minimal_span": "whose answer is a span",
+    "span": "whose answer is a span",
+    "number": "whose answer is a number",
+    "date": "whose answer is a date",
+    "yes_no": "whose answer is yes or no",
+    "no_answer": "that have no answer",
+    "no answer": "that have no answer",
+}
+_BY_VALUE: Mapping[str, Mapping[str, str]] = {
+    "truncated": {"yes": "on truncated passages", "no": "on untruncated passages"},
+    "answer_position": _PLACES,
+    "answer_depth": _PLACES,
+    "gold_type": _KINDS,
+    "gold_kind": _KINDS,
+    "gold_spans": {"0": "whose gold is empty", "1": "whose answer is one span"},
+    "wording": {"other": "that have a rare wording"},
+}
+_BY_DIMENSION = {
+    "language": "in {}",
+    "task": "in the task {}",
+    "subject": "in the subject {}",
+    "category": "in the category {}",
+    "topic": "on the topic {}",
+    "year": "from {}",
+    "wording": "that ask “{}”",
+    "gold_spans": "whose answer has {} spans",
+    "gold_kind": "whose answer is “{}”",
+    "gold_letter": "whose right option is {}",
+    "passage_length": "on passages of {}",
+    "article_length": "on articles of {}",
+    "prompt_length": "with prompts of {}",
+    "question_length": "of {}",
+}
+_CLAUSES = ("whose ", "that ")
+
+
+def slice_words(run: ScoredRun, conditions: Mapping[str, str]) -> str:
+    phrases = [_phrase(run.dimensions[name], value) for name, value in conditions.items()]
+    clauses = " and ".join(phrase for phrase in phrases if phrase.startswith(_CLAUSES))
+    return " ".join(["questions", *(phrase for phrase in phrases if not phrase.startswith(_CLAUSES)), clauses]).strip()
+
+
+def _phrase(dimension: Dimension, value: str) -> str:
+    noun = dimension.label if dimension.is_user_column else dimension.label.lower()
+    if value == NONE:
+        return f"that have no {noun}"
+    if phrase := _BY_VALUE.get(dimension.name, {}).get(value):
+        return phrase
+    if template := _BY_DIMENSION.get(dimension.name):
+        return template.format(dimension.label_of(value))
+    return f"whose {noun} is “{dimension.label_of(value)}”"
