@@ -69,6 +69,7 @@ class RuleHints(NamedTuple):
 
     version: str | None = None  # of the benchmark, such as SQuAD's 1.1
     logged_metrics: tuple[str, ...] = ()  # a framework's own scores in `Prediction.stored`, its headline first
+    benchmark: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,8 @@
 
 from drop_dash.rules.choice.rule import CHOICE
 from drop_dash.rules.drop.rule import DROP
-from drop_dash.rules.squad.rule import SQUAD
+from drop_dash.rules.logged.rule import LOGGED
+from drop_dash.rules.squad.rule import MLQA, SQUAD
 from drop_dash.rules.wana.rule import WANA
 
-RULES = {rule.name: rule for rule in (DROP, SQUAD, WANA, CHOICE)}
+RULES = {rule.name: rule for rule in (DROP, SQUAD, MLQA, WANA, CHOICE, LOGGED)}

@@ -160,7 +160,7 @@ def test_a_short_log_scores_0_where_it_ends(folder, write):
     write(f"out/samples_umimeto_czech_1_{STAMP}.jsonl", [harness_row(0, [-1, -2], "0")])
     run = drop_dash.load(folder)
     assert run.scores["acc_prompt_mean"] == pytest.approx(
-        run.scored.rule.summary.panels(run.frame)[0].table["Mean"].iloc[-1]
+        run.scored.rule.summary.panels(run.frame)[1].table["Mean"].iloc[-1]
     )
     assert (run.scores["acc_prompt_mean"], problems(run)) == (pytest.approx(7 / 12), {"uneven_prompts": 2})
     with pytest.raises(drop_dash.InputError, match="1 of the 3 questions"):

@@ -10,6 +10,7 @@ from drop_dash.model.settings import Settings
 from drop_dash.model.views import Detail, Working
 from drop_dash.rules.drop.score import normalise, pair_spans, score_answer, score_question
 from drop_dash.rules.text_answers import describe as text_answers
+from drop_dash.rules.text_answers.broken_golds import check_golds
 from drop_dash.rules.text_answers.view import show_text
 from drop_dash.text.offsets import checked_range, cut_point
 
@@ -21,12 +22,13 @@ REPAIRED = Check(
 UNPLACED = Check(
     "unusable_offsets", "Unusable offsets", "Their answer is not in the text, so nothing is shown in bold."
 )
-EMPTY_GOLD = Check("empty_gold", "Questions with an empty gold", "They count, and score 0, as officially.")
+EMPTY_GOLD = Check("empty_gold", "Questions with an empty gold", "They count, and score 0, as in the official scorer.")
 
 
 def _describe(question: Question, report: Report) -> Cells:
     if question.golds[0].is_blank and all(gold.is_blank for gold in question.golds):
         report(EMPTY_GOLD, quoted(question.id))
+    check_golds(question, report)
     return text_answers.describe_text(question)
 
 

@@ -1,18 +1,17 @@
-"""What the rules for free-text answers share: their dimensions, causes and signs of damage."""
+"""What the rules for free-text answers share: their metrics, dimensions and causes."""
 
 import re
 from collections.abc import Sequence
 
-import pandas as pd
-
-from drop_dash.model.columns import ANSWER_TYPE, FIFTHS, GOLD_TYPE, HEAD, LANGUAGE, WORDING, Bins, Dimension
+from drop_dash.model.columns import ANSWER_TYPE, FIFTHS, GOLD_TYPE, HEAD, LANGUAGE, TASK, WORDING, Bins, Dimension
 from drop_dash.model.problems import SUSPECT, Report, quoted
 from drop_dash.model.records import Gold, Prediction, Question, show_spans
 from drop_dash.model.rule import Cells, Diagnosis, Metric, Score, Summary
-from drop_dash.model.run import answered
-from drop_dash.model.views import Finding, Matrix
+from drop_dash.model.views import Matrix
+from drop_dash.rules.tasks import task_panels
 from drop_dash.rules.text_answers.causes import failure_cause
 from drop_dash.rules.text_answers.lenient import same_answer, suspicion
+from drop_dash.rules.text_answers.warnings import signs_of_damage, unspaced_text
 from drop_dash.text.words import lowered
 
 METRICS = (
@@ -28,7 +27,8 @@ DIMENSIONS = (
     ANSWER_TYPE,
     GOLD_TYPE,
     LANGUAGE,
-    Dimension("truncated", "Truncated", order=("no", "yes")),
+    TASK,
+    Dimension("truncated", "Truncated", order=("no", "yes"), value_labels={"no": "not truncated", "yes": "truncated"}),
     WORDING,
     Dimension("passage_length", "Passage length", order=_LENGTHS.labels),
     Dimension("gold_spans", "Number of gold spans", order=_SPAN_COUNTS),
@@ -39,7 +39,6 @@ DIMENSIONS = (
 
 _OPENING = re.compile(r"\b(?:how (?:many|much) \w+|(?:how|what|which|whose) \w+|who|whom|when|where|why)\b")
 _FIRST_WORD = re.compile(r"[^\W\d]+")
-_FEW = 5
 
 
 def wording(question: str) -> str | None:
@@ -92,7 +91,7 @@ def diagnose_text(
 ) -> Diagnosis:
     """`golds` are the usable ones, best-scoring first. `cut` is where the model stopped reading."""
     spans, em, f1 = prediction.spans, score.metrics["em"], score.metrics["f1"]
-    doubt = f1 == 1 and golds and spans != golds[0].spans and suspicion(spans, golds[0].spans)
+    doubt = 1 in (em, f1) and golds and spans != golds[0].spans and suspicion(spans, golds[0].spans)
     if doubt and not any(same_answer(spans, gold.spans) for gold in golds):
         report(SUSPECT, f"{quoted(score.answer)} for {quoted(show_spans(golds[0].spans))}: {doubt}")
     if em:
@@ -104,47 +103,8 @@ def diagnose_text(
     return Diagnosis(cause, accepting is not None, show_spans(shown.spans), other)
 
 
-def signs_of_damage(frame: pd.DataFrame) -> list[Finding]:
-    predicted = answered(frame)
-    answers, found = predicted["prediction"], []
-    decimal = r"\d\.\d"
-    decimal_golds = int(predicted["gold"].str.fullmatch(r"-?[\d,]*\.\d*[1-9]\d*").sum())
-    if decimal_golds >= _FEW and not answers.str.contains(decimal).any():
-        found.append(
-            Finding(
-                f'No answer has a decimal point, although {decimal_golds:,} golds do. Was "." a stop sequence?',
-                {"cause": ["cut_decimal"]},
-            )
-        )
-    several = int((predicted["gold_type"] == "multi_span").sum())
-    if several >= max(_FEW, len(predicted) / 50) and not answers.str.contains(" | ", regex=False).any():
-        found.append(
-            Finding(
-                f"No answer is a list, although {several:,} golds have several spans and only a list can match them.",
-                {"gold_type": ["multi_span"]},
-            )
-        )
-    unsplit = int(((predicted["gold_type"] != "multi_span") & predicted["gold"].str.contains(r"\S\|\S")).sum())
-    if unsplit >= _FEW:
-        sentence = f"{unsplit:,} golds hold a |. If it separates accepted answers, these scores and causes are wrong"
-        found.append(Finding(f"{sentence}: open the file with | as the alternatives separator."))
-    shares = predicted["cause"].value_counts()
-    for cause, symptom in {
-        "ran_on": "run on past the right answer. Check the stop sequence",
-        "answer_in_sentence": "mention the gold inside a sentence. Ask for the answer alone, or extract it",
-        "empty_answer": "are empty. Check that generation finished",
-    }.items():
-        if (count := int(shares.get(cause, 0))) >= max(_FEW, len(predicted) / 10):
-            found.append(Finding(f"{count:,} of {len(predicted):,} answers {symptom}.", {"cause": [cause]}))
-    return found + one_answer_everywhere(predicted)
-
-
-def one_answer_everywhere(predicted: pd.DataFrame) -> list[Finding]:
-    wrong = predicted.loc[predicted["outcome"] == "wrong", "prediction"].value_counts()
-    if len(predicted) < 20 or wrong.empty or wrong.iloc[0] * 2 < len(predicted):
-        return []
-    answer = quoted(wrong.index[0])
-    return [Finding(f"{wrong.iloc[0]:,} of {len(predicted):,} questions got the same wrong answer, {answer}.")]
-
-
-SUMMARY = Summary(matrices=(Matrix("Head by answer type", "head", "answer_type", "score"),), warnings=signs_of_damage)
+SUMMARY = Summary(
+    panels=lambda frame: task_panels(frame, {"em": "EM", "f1": "F1"}),
+    matrices=(Matrix("Head by answer type", "head", "answer_type", "score"),),
+    warnings=lambda frame: unspaced_text(frame) + signs_of_damage(frame),
+)

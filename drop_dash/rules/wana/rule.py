@@ -1,6 +1,7 @@
 """TyDi QA - WANA."""
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 
@@ -10,8 +11,9 @@ from drop_dash.model.records import NO_ANSWER, SPAN, Gold, Prediction, Question
 from drop_dash.model.rule import Cells, Diagnosis, Rule, Score, Scoring, Summary
 from drop_dash.model.run import answered
 from drop_dash.model.settings import Settings
-from drop_dash.model.views import Detail, Finding, Matrix, Panel, ShownGold, Working
+from drop_dash.model.views import Detail, Finding, Link, Matrix, Panel, ShownGold, Working
 from drop_dash.rules.text_answers import describe as text_answers
+from drop_dash.rules.text_answers.warnings import one_answer_everywhere
 from drop_dash.rules.wana.causes import is_forgiven, kind_of, wana_cause
 from drop_dash.rules.wana.score import (
     ByteRange,
@@ -42,6 +44,13 @@ PLACED_BY_INDICES = Check(
     is_problem=False,
 )
 _LENGTHS = Bins(2000, 5000, 10_000, 25_000, 50_000, unit=" chars")
+_VARIETIES = {
+    "arabic_algeria": "Algerian Arabic",
+    "arabic_egypt": "Egyptian Arabic",
+    "arabic_iraq": "Iraqi Arabic",
+    "arabic_jordan": "Jordanian Arabic",
+    **{name: name.capitalize() for name in ("armenian", "azerbaijani", "farsi", "hebrew", "tajik", "turkish")},
+}
 _KINDS = ("span", "yes", "no", "no answer")
 
 
@@ -96,7 +105,7 @@ def _score(question: Question, prediction: Prediction, settings: Settings, repor
     first = position(article, answer, (None, None)).range if found.is_given else found.range
     inferred = f1 if first == found.range else _best_first(question, answer, first)[0][0]
     if inferred != f1 and found.range and first:
-        why = "it also occurs earlier" if first[1] <= found.range[0] else "its indices differ at the edge"
+        why = "its text also occurs earlier" if first[1] <= found.range[0] else "its indices differ at the edge"
         report(PLACED_BY_INDICES, f"{quoted(answer)} scores {f1:.2f}, and {inferred:.2f} without indices: {why}")
     cells: Cells = {
         "inferred_gain": inferred - f1,
@@ -135,7 +144,9 @@ def _show(question: Question, prediction: Prediction | None, settings: Settings)
         if kind_of(answer) == "span" or (best and best.kind == SPAN):
             marks += [Mark("predicted", *character_range(article, *found.range))] if found.range else []
             detail.notes += [] if found.is_given else [_inference_note(article.count(answer.strip().encode()))]
-    detail.golds = [ShownGold(list(gold.spans), gold.kind, gold is best, gold not in kept) for gold in question.golds]
+    if kept[0].kind == NO_ANSWER:
+        detail.notes.append('The article holds no answer. Only the wording "no answer" scores here; "NULL" does not.')
+    detail.golds = [ShownGold([gold_text(gold)], gold.kind, gold is best, gold not in kept) for gold in question.golds]
     detail.passage = segments(text, marks)
     return detail
 
@@ -186,15 +197,18 @@ def _panels(frame: pd.DataFrame) -> list[Panel]:
     macro = {name: math.nan if column.isna().any() else column.mean() for name, column in varieties.iloc[:, 2:].items()}
     totals = pd.DataFrame([{"Variety": "Macro average", "n": len(frame), **macro}, line("All questions", slim)])
     caption = "The macro average weighs each variety equally. NULL questions are those without an answer by consensus."
-    return [Panel("Scores per variety", caption, pd.concat([varieties, totals], ignore_index=True))]
+    links: list[Link | None] = [{"language": [str(name)]} for name in varieties["Variety"]]
+    varieties["Variety"] = varieties["Variety"].replace(_VARIETIES)
+    table = pd.concat([varieties, totals], ignore_index=True)
+    return [Panel("Scores per variety", caption, table, totals=2, links=[*links, None, None])]
 
 
 def _warnings(frame: pd.DataFrame) -> list[Finding]:
     predicted = answered(frame)
-    found = text_answers.one_answer_everywhere(predicted)
+    found = one_answer_everywhere(predicted)
     nulls = int((predicted["gold_type"] == NO_ANSWER).sum())
     if nulls >= 5 and not (predicted["prediction"].str.strip().str.lower() == "no answer").any():
-        sentence = f'No answer reads "no answer", the only wording that scores on the {nulls:,} NULL questions.'
+        sentence = f'No answer reads "no answer", the only wording that scores on the {nulls:,} questions without one.'
         found.append(Finding(sentence, {"gold_type": [NO_ANSWER]}))
     if len(frame) >= 20 and frame["f1"].mean() < (always := (frame["gold_type"] == NO_ANSWER).mean()):
         found.append(Finding(f'Always answering "no answer" would score {100 * always:.1f}, more than this run.'))
@@ -214,7 +228,7 @@ WANA = Rule(
     answers=("byte range",),
     scoring=Scoring(text_answers.METRICS, headline="f1", exact="em", score=_score),
     dimensions=(
-        LANGUAGE,
+        replace(LANGUAGE, value_labels=_VARIETIES),
         ANSWER_TYPE,
         Dimension("article_length", "Article length", order=_LENGTHS.labels),
         Dimension("answer_depth", "Answer depth", order=(*FIFTHS.labels, "no span")),

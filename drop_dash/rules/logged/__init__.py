@@ -1,0 +1,1 @@
+"""The scores that an evaluation framework logged for each question."""

@@ -1,0 +1,93 @@
+"""Tables for a run of several tasks, or of one task under several prompts. Any rule may show them."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from drop_dash.model.columns import Column
+from drop_dash.model.problems import Check
+from drop_dash.model.views import Link, Panel
+
+PROMPT_SCORES = Column("prompt_scores", "Score under each prompt")
+PROMPT_LABELS = {"mean": "Mean over prompts", "best": "Best prompt", "spread": "Spread over prompts"}
+BY_PROMPT = Check(
+    "prompt_flip", "Answers that change with the prompt", "The prompts do not lead to the same answer.", False
+)
+
+
+def task_panels(frame: pd.DataFrame, labels: Mapping[str, str]) -> list[Panel]:
+    """`labels` are those of the metrics to show."""
+    if "task" not in frame or frame["task"].nunique() < 2:
+        return []
+    metrics = [name for name in labels if name in frame]
+    tasks = frame.groupby("task", observed=True)
+    means, sizes = tasks[metrics].mean(), tasks.size()
+    scores = pd.DataFrame([*means.to_numpy(), means.mean().to_numpy(), frame[metrics].mean().to_numpy()])
+    table = scores.set_axis([labels[name] for name in metrics], axis=1)
+    table.insert(0, "n", [*sizes, len(frame), len(frame)], allow_duplicates=True)
+    table.insert(0, "Task", [*means.index, "Mean over tasks", "All questions"], allow_duplicates=True)
+    caption = f"The headline pools the questions of {len(means):,} tasks, so a larger task weighs more."
+    return [Panel("Scores per task", caption, table, totals=2, links=[*_links("task", means.index), None, None])]
+
+
+def task_scores(frame: pd.DataFrame, metric: str) -> dict[str, float]:
+    found = {}
+    if "task" in frame:
+        found[f"macro_{metric}"] = frame.groupby("task", observed=True)[metric].mean().mean()
+    if len(means := _by_prompt(frame, metric).mean(skipna=False).dropna()):
+        found |= {f"{metric}_prompt_best": means.max(), f"{metric}_prompt_spread": means.max() - means.min()}
+    return found
+
+
+def task_labels(metric: str) -> dict[str, str]:
+    return {f"macro_{metric}": "Mean over tasks"} | {f"{metric}_prompt_{k}": v for k, v in PROMPT_LABELS.items()}
+
+
+def _by_prompt(frame: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """A column a prompt, if every task has variants. NaN where a task has fewer prompts than another."""
+    if f"{metric}_prompt_mean" not in frame:
+        return pd.DataFrame()
+    cells = [found if isinstance(found, dict) else {} for found in frame[PROMPT_SCORES.name]]
+    scores = pd.DataFrame(cells, index=frame.index)
+    scores.loc[np.array([not found for found in cells], dtype=bool)] = 0.0  # no prediction
+    return scores[sorted(scores.columns, key=int)]
+
+
+def prompt_panels(frame: pd.DataFrame, metric: str) -> list[Panel]:
+    scores = _by_prompt(frame, metric).add_prefix("Prompt ")
+    if scores.empty:
+        return []
+
+    def row(part: pd.DataFrame) -> dict[str, object]:
+        means, mean = part.mean(skipna=False), part.mean(axis=1).mean()
+        summary = {"Mean": mean, "Best": means.max(), "Spread": means.max() - means.min()}
+        return {"n": len(part), **dict(zip(part.columns, means, strict=True)), **summary}
+
+    caption = (
+        "The score on the same questions under each prompt. The harness reports the mean, and BenCzechMark's "
+        "leaderboard the best. Spread is best minus worst. The last row takes one prompt for all questions."
+    )
+    found = [_per_group("Prompt variants", caption, frame, "task", scores, row)]
+    if "category" in frame and frame["category"].nunique() > 1:
+        caption = "The score of each category under each prompt."
+        found.append(_per_group("Category by prompt", caption, frame, "category", scores, row))
+    return found
+
+
+def _per_group(
+    title: str,
+    caption: str,
+    frame: pd.DataFrame,
+    dimension: str,
+    scores: pd.DataFrame,
+    row: Callable[[pd.DataFrame], dict[str, object]],
+) -> Panel:
+    parts = dict(iter(scores.groupby(frame[dimension], observed=True))) if dimension in frame else {}
+    rows = [{dimension.capitalize(): name, **row(part)} for name, part in (*parts.items(), ("All questions", scores))]
+    links = [*_links(dimension, pd.Index(list(parts))), None]
+    return Panel(title, caption, pd.DataFrame(rows), totals=1 if parts else 0, links=links)
+
+
+def _links(dimension: str, groups: pd.Index) -> list[Link]:
+    return [{dimension: [str(group)]} for group in groups]

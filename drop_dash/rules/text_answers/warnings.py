@@ -1,0 +1,63 @@
+"""Signs that a run of text answers is damaged, or is scored by a rule that does not suit it."""
+
+import pandas as pd
+
+from drop_dash.model.problems import quoted
+from drop_dash.model.run import answered
+from drop_dash.model.views import Finding
+
+_FEW = 5
+# Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese: three such characters in a row.
+_UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{3}"
+_SYMPTOMS = {
+    "ran_on": "run on past the right answer. Check the stop sequence",
+    "answer_in_sentence": "mention the gold inside a sentence. Ask for the answer alone, or extract it",
+    "empty_answer": "are empty. Check that generation finished",
+}
+
+
+def unspaced_text(frame: pd.DataFrame) -> list[Finding]:
+    count = int(frame["gold"].str.contains(_UNSPACED).sum())
+    if count * 20 < len(frame) or not count:
+        return []
+    sentence = (
+        f"{count:,} of {len(frame):,} golds are in a script without spaces, such as Chinese. This rule splits words "
+        "at spaces, so a partly right answer gets no F1. For Chinese, choose the rule mlqa with the language zh."
+    )
+    return [Finding(sentence)]
+
+
+def signs_of_damage(frame: pd.DataFrame) -> list[Finding]:
+    predicted = answered(frame)
+    answers, found = predicted["prediction"], []
+    several = int((predicted["gold_type"] == "multi_span").sum())
+    if several >= max(_FEW, len(predicted) / 50) and not answers.str.contains(" | ", regex=False).any():
+        sentence = f"No answer is a list, although {several:,} golds have several spans and only a list can match them."
+        found.append(Finding(sentence, {"gold_type": ["multi_span"]}))
+    unsplit = int(((predicted["gold_type"] != "multi_span") & predicted["gold"].str.contains(r"\S\|\S")).sum())
+    if unsplit >= _FEW:
+        sentence = f"{unsplit:,} golds hold a |. If it separates accepted answers, these scores and causes are wrong"
+        found.append(Finding(f"{sentence}: open the file with | as the alternatives separator."))
+    return generation_warnings(frame) + found
+
+
+def generation_warnings(frame: pd.DataFrame) -> list[Finding]:
+    """Those that hold whatever the rule."""
+    predicted, found = answered(frame), []
+    decimals = int(predicted["gold"].str.fullmatch(r"-?[\d,]*\.\d*[1-9]\d*").sum())
+    if decimals >= _FEW and not predicted["prediction"].str.contains(r"\d\.\d").any():
+        sentence = f'No answer has a decimal point, although {decimals:,} golds do. Was "." a stop sequence?'
+        found.append(Finding(sentence, {"cause": ["cut_decimal"]}))
+    counts = predicted["cause"].value_counts() if "cause" in predicted else pd.Series()
+    for cause, symptom in _SYMPTOMS.items():
+        if (count := int(counts.get(cause, 0))) >= max(_FEW, len(predicted) / 10):
+            found.append(Finding(f"{count:,} of {len(predicted):,} answers {symptom}.", {"cause": [cause]}))
+    return found + one_answer_everywhere(predicted)
+
+
+def one_answer_everywhere(predicted: pd.DataFrame) -> list[Finding]:
+    wrong = predicted.loc[predicted["outcome"] == "wrong", "prediction"].value_counts()
+    if len(predicted) < 20 or wrong.empty or wrong.iloc[0] * 2 < len(predicted):
+        return []
+    answer = quoted(wrong.index[0])
+    return [Finding(f"{wrong.iloc[0]:,} of {len(predicted):,} questions got the same wrong answer, {answer}.")]
