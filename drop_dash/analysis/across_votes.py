@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from drop_dash.analysis.ranking_questions import SharedQuestions
-from drop_dash.model.options import OPTION_LETTERS
+from drop_dash.model.options import OPTION_NAMES
 from drop_dash.text.words import forms
 
 NO_VOTE, GOLD = -1, 0
-_OPTION = re.compile(r"([A-Z])\. (.*)", re.DOTALL)
+_OPTION = re.compile(r"([A-Z]{1,2})\. (.*)", re.DOTALL)
 _NEGATIVE = re.compile(r"\s*[-−]\d")
 _LONGEST_ANSWER = 300  # longer texts are the same only if they are written the same
 
@@ -30,7 +30,7 @@ class Votes(NamedTuple):
         keys = list(map(key, answers))
         commonest = max(keys, key=keys.count)
         options = shared.run.questions[shared.rows[shared.reference][question]].options if _is_choice(shared) else ()
-        named = (f"{letter}. {option}" for letter, option in zip(OPTION_LETTERS, options, strict=False))
+        named = (f"{letter}. {option}" for letter, option in zip(OPTION_NAMES, options, strict=False))
         return next((option for option in named if key(option) == commonest), answers[keys.index(commonest)])
 
 
@@ -75,5 +75,5 @@ def _option_key(answer: str) -> str:
 def _text_key(answer: str) -> str:
     if len(answer) > _LONGEST_ANSWER:
         return answer
-    spans = ("-" * bool(_NEGATIVE.match(span)) + " ".join(forms(span)) for span in answer.split(" | "))
-    return " | ".join(sorted(filter(None, spans)))
+    # In any order, so that a list of spans is the same as those spans in one string.
+    return "-" * bool(_NEGATIVE.match(answer)) + " ".join(sorted(forms(answer)))

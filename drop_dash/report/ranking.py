@@ -9,6 +9,7 @@ from drop_dash.analysis.ranking_groups import by_group
 from drop_dash.analysis.ranking_questions import shared_questions
 from drop_dash.model.problems import InputError
 from drop_dash.model.run import ScoredRun
+from drop_dash.report import chips
 from drop_dash.report import ranking_words as words
 from drop_dash.report.content import Block, Chart, Group, Heading, Option, Page, Picker, Table, Text
 from drop_dash.report.ranking_across import SUSPECTS_CAVEAT, TABS, question_blocks, questions_in, suspects_table
@@ -42,7 +43,7 @@ def brief(ranked: Ranked, by: str | None = None) -> Page:
     if by:
         groups = by_group(ranked, by)
         blocks += [group_heading(ranked, groups), paper_table(ranked, groups)]
-    solved = f"None solves {len(found.unsolved):,} questions, and only one solves {len(found.solved_by_one):,}."
+    solved = f"Solved by no system: {len(found.unsolved):,}. By only one: {len(found.solved_by_one):,}."
     blocks += [Heading("Questions across systems"), Text(solved), Text(words.suspects_sentence(found))]
     if found.suspects:
         blocks += [Text(f"{SUSPECTS_CAVEAT} The likeliest:", "quiet"), suspects_table(found, 5)]
@@ -60,10 +61,14 @@ def _tabs(ranked: Ranked, chosen: str | None) -> Picker:
 
 
 def _filters(ranked: Ranked, given: Filters) -> list[Block]:
-    ignored = given.without(*ranked.filters.values).describe()
-    sentences = [f"Only where {', '.join(ranked.filters.describe())}."] * bool(ranked.filters.values)
-    sentences += [f"Ignored, as a ranking follows only filters on the questions: {', '.join(ignored)}."] * bool(ignored)
-    return [Text(" ".join(sentences), "quiet", Link(afresh=True, label="Clear the filters"))] if sentences else []
+    runs = [ranked.shared.run]
+    if not (chosen := chips.filter_chips(runs, given)):
+        return []
+    purpose = "the ranking, which follows only filters on the questions themselves"
+    return [
+        *chips.status(len(ranked.shared), len(ranked.unfiltered), chosen),
+        *chips.ignored(runs, given, ranked.filters, purpose),
+    ]
 
 
 def _score_tab(ranked: Ranked, view: View) -> list[Block]:

@@ -8,7 +8,8 @@ import pandas as pd
 from drop_dash.analysis.across import Across
 from drop_dash.model.problems import quoted
 from drop_dash.report.content import Block, Group, Questions, Table, Text
-from drop_dash.report.ranking_words import counted, suspects_sentence
+from drop_dash.report.export import counted
+from drop_dash.report.ranking_words import suspects_sentence
 
 TABS = {"unsolved": "None solves", "one": "Only one solves", "split": "Split", "suspects": "Suspect golds"}
 SUSPECTS_CAVEAT = "Systems share mistakes, so a suspect is a question to read, not a proven error."

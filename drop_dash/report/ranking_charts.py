@@ -10,7 +10,7 @@ from drop_dash.report import colours
 from drop_dash.report.charts import Figure, _across, _axis, _bar, _by_row, _errors, _label, _scale
 from drop_dash.report.export import percent
 
-_NAME_LENGTH = 42
+_NAME_LENGTH = 48
 
 
 class Cell(NamedTuple):
@@ -35,7 +35,9 @@ def score_dots(frame: pd.DataFrame, label: str) -> Figure:
         "hoverinfo": "none",
     }
     track = _across(colours.translucent(colours.NEUTRAL, 0.07), [high - low] * len(frame), map(percent, frame["score"]))
-    names = [_label(f"{rank}. {name}", _NAME_LENGTH) for rank, name in zip(frame["rank"], frame["system"], strict=True)]
+    names = [
+        _label(f"{rank}. {name}", _NAME_LENGTH, 1) for rank, name in zip(frame["rank"], frame["system"], strict=True)
+    ]
     xaxis = _scale(f"{label}, with 95% interval", range=[low, high])
     return _by_row([track | {"base": low}, dots], names, 28 if len(frame) <= 15 else 20, xaxis=xaxis)
 
@@ -49,18 +51,18 @@ def grid(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> 
         "width": 0.96,
     }
     text = {"textposition": "inside", "insidetextanchor": "middle", "textfont": {"size": 10 + 2 * (len(columns) <= 15)}}
-    hover = {"hovertext": [_label(cell.hover, 200) for cell in cells], "hoverinfo": "text"}
+    hover = {"hovertext": [_label(cell.hover, 60, 4) for cell in cells], "hoverinfo": "text"}
     trace = _bar([cell.colour for cell in cells], (cell.text for cell in cells), **place, **text, **hover)
-    longest = min(24, max(map(len, columns)))
+    longest = min(44, max(map(len, columns)))
     is_slanted = longest > 3 and longest * len(columns) > 80
     xaxis = _axis(
-        [_label(name, longest) for name in columns],
+        [_label(name, longest, 1) for name in columns],
         side="top",
         tickangle=-40 * is_slanted,
         tickfont={"size": 11},
         range=[-0.5, len(columns) - 0.5],
     )
-    names = [_label(name, _NAME_LENGTH) for name in rows]
+    names = [_label(name, _NAME_LENGTH, 1) for name in rows]
     figure = _by_row([trace], names, 32 if len(rows) <= 15 else 22, 26 + 4 * longest * is_slanted, 4, xaxis=xaxis)
     figure["layout"]["margin"]["r"] = 70 if is_slanted else 4
     return figure

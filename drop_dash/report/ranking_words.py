@@ -4,13 +4,9 @@ from collections.abc import Sequence
 
 from drop_dash.analysis.across import Across
 from drop_dash.analysis.ranking import Ranked
-from drop_dash.report.export import percent
+from drop_dash.report.export import counted, percent
 
 _MOST_NAMED = 6
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def joined(names: Sequence[str]) -> str:
@@ -21,12 +17,12 @@ def joined(names: Sequence[str]) -> str:
 
 def headline(ranked: Ranked) -> str:
     best = ranked.names[0]
-    score = f"{percent(ranked.standings[best].score)} {ranked.label} on {counted(len(ranked.shared), 'question')}"
+    score = f"{ranked.label} {percent(ranked.standings[best].score)} on {counted(len(ranked.shared), 'question')}"
     rivals = [ranked.names[pair.b] for pair in ranked.pairs if pair.a == 0 and pair.verdict != "a"]
     if not rivals:
-        return f"{best} is best, with {score}: it beats every other system."
+        return f"{best} is best ({score}): it beats every other system."
     place = "shares the highest score" if ranked.ranks[ranked.names[1]] == 1 else "scores highest"
-    return f"{best} {place}, with {score}, but cannot be told apart from {joined(rivals)}."
+    return f"{best} {place} ({score}), but cannot be told apart from {joined(rivals)}."
 
 
 def ties(ranked: Ranked) -> list[str]:
