@@ -169,12 +169,17 @@ def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> 
 
 
 def paired_bars(table: pd.DataFrame) -> Figure:
-    """The first column names the groups; the second is the gold's share and the third the model's."""
-    places = list(range(len(table)))
-    traces = [
-        _bar(colour, map(percent, table[name]), name=_label(name), x=places, y=(100 * table[name]).tolist())
-        for name, colour in zip(table.columns[1:], (colours.GOLD, colours.PREDICTED), strict=True)
-    ]
+    """The first column names the groups; the second is the gold's share and the third the model's.
+
+    The model's bars come after a blank for each of the gold's, so that a click's index tells the two apart.
+    """
+    traces = []
+    for name, colour, skipped in zip(
+        table.columns[1:], (colours.GOLD, colours.PREDICTED), (0, len(table)), strict=True
+    ):
+        places, heights = [*range(skipped), *range(len(table))], [None] * skipped + (100 * table[name]).tolist()
+        texts = [""] * skipped + list(map(percent, table[name]))
+        traces.append(_bar(colour, texts, name=_label(name), x=places, y=heights))
     axes = {"xaxis": _axis(list(map(_label, table.iloc[:, 0]))), "yaxis": _scale("% of questions")}
     return _figure(traces, 200, (50, 12, 34, 26), barmode="group", showlegend=True, **axes)
 

@@ -65,5 +65,5 @@ def signed(signature: str, conditions: Sequence[str]) -> str:
 
 
 def varies(frame: pd.DataFrame, dimension: Dimension) -> bool:
-    codes = frame[dimension.name].array.codes  # type: ignore[attr-defined]
+    codes = frame[dimension.name].array.codes
     return len(codes) > 0 and bool(codes.min() < codes.max())

@@ -22,7 +22,12 @@ def panels(scope: Scope, page: str) -> list[Block]:
 
 def _panel(scope: Scope, panel: Panel) -> Block:
     links = [scope.link(link) if link else None for link in panel.links]
-    cells = tables.cell_links([(row, 0) for row in range(len(links))], links)
+    height = len(panel.table)
+    places = [(row, 0) for row in range(len(links))]
+    if panel.chart == "bars":  # a link a bar, column by column
+        links = [None] * (2 * height - len(links)) + links
+        places = [(row, column) for column in (1, 2) for row in range(height)]
+    cells = tables.cell_links(places, links)
     table = Table(panel.title, panel.table, totals=panel.totals, links=cells)
     if panel.chart is None or len(panel.table) < 2:
         return Group([table], title=panel.title, caption=panel.caption)
@@ -65,13 +70,13 @@ def heat_map(
     is_signed: bool = False,
 ) -> Chart | Table:
     """The index of `means` is named by what they are. With one row or column, or too many, it is only a table."""
-    rows, columns = counts.to_numpy().nonzero()
+    rows, columns = (places.tolist() for places in counts.to_numpy().nonzero())
     links = [link(counts.index[row], counts.columns[column]) for row, column in zip(rows, columns, strict=True)]
     row_labels, column_labels = list(map(sides[0].label_of, counts.index)), list(map(sides[1].label_of, counts.columns))
     if means is None:
         grid = pd.DataFrame(counts.to_numpy(), columns=column_labels)
         grid.insert(0, sides[0].label, row_labels, allow_duplicates=True)
-        table, places = Table(name, grid), list(zip(rows.tolist(), (columns + 1).tolist(), strict=True))
+        table, places = Table(name, grid), [(row, column + 1) for row, column in zip(rows, columns, strict=True)]
     else:
         label = str(means.index.name)
         cells = {

@@ -1,0 +1,120 @@
+"""LaTeX to paste into a paper. It needs the package booktabs and, for scripts other than Latin, XeLaTeX."""
+
+import re
+from unicodedata import normalize
+
+import pandas as pd
+
+from drop_dash.report.content import Heading, Page, Table, Text
+from drop_dash.report.export.flat import flattened
+from drop_dash.report.export.values import as_table, cells, numeric_columns, one_line
+
+_ESCAPES = str.maketrans(
+    {
+        **{sign: "\\" + sign for sign in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "[": "{[}",
+        "*": "{*}",
+        # Our own marks, which pdfLaTeX has no glyph for.
+        "⚠": "(!)",
+        "\u2068": "",
+        "\u2069": "",
+    }
+)
+_LIGATURE = re.compile(r"([-',])(?=\1)")
+_PREAMBLE = r"% Needs \usepackage{booktabs}"
+# How many characters fill a line of an article at each size, and how many the gap between two columns takes.
+_SIZES = {"": (66, 2.4), r"\footnotesize\setlength{\tabcolsep}{3pt}": (80, 1.4)}
+_LONGEST_WORD = 20
+
+
+def latex_literal(text: str) -> str:
+    return _LIGATURE.sub(r"\1{}", normalize("NFC", one_line(text)).translate(_ESCAPES))
+
+
+def as_latex(table: Table | pd.DataFrame, signature: str) -> str:
+    return f"% {one_line(signature)}\n{_PREAMBLE}\n{_table(as_table(table))}\n"
+
+
+def page_as_latex(page: Page) -> str:
+    parts = "\n\n".join(map(_part, flattened(page.blocks)))
+    return f"% {one_line(page.signature)}\n{_PREAMBLE}\n{parts}\n"
+
+
+def _part(part: Heading | Text | Table) -> str:
+    if isinstance(part, Table):
+        return f"\\begin{{center}}\n{_table(part)}\n\\end{{center}}"
+    if isinstance(part, Heading):
+        return rf"\{'sub' * part.level}section*{{{latex_literal(part.text)}}}"
+    return r"\noindent " + rf"\textbf{{{latex_literal(part.lead)}}} " * bool(part.lead) + latex_literal(part.text)
+
+
+def _table(table: Table) -> str:
+    texts, are_numbers = cells(table), numeric_columns(table)
+    size, widths = _fit(texts)
+    lines = []
+    for row, line in enumerate(texts, -1):
+        shown = []
+        for column, (text, width, is_number) in enumerate(zip(line, widths, are_numbers, strict=True)):
+            is_wrapped = len(text) > width
+            cell = _breakable(text) if is_wrapped else latex_literal(text)
+            if is_number and row >= 0:
+                cell = cell.replace("-", "$-$")
+            if (row, column) in table.bold:
+                cell = rf"\textbf{{{cell}}}"
+            if is_wrapped:
+                box = rf"\parbox[{'b' if row < 0 else 't'}]{{{width / _SIZES[size][0]:.3f}\linewidth}}"
+                cell = rf"{box}{{\ragged{'left' if is_number else 'right'}\strut {cell}\strut}}"
+            shown.append(cell)
+        lines.append(" & ".join(shown) + r" \\")
+    header, *body = lines
+    if 0 < table.totals < len(body):
+        body.insert(-table.totals, r"\midrule")
+    columns = "".join("r" if is_number else "l" for is_number in are_numbers)
+    parts = [
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    return "\n".join(["{" + size, *parts, "}"] if size else parts)
+
+
+def _fit(texts: list[list[str]]) -> tuple[str, list[float]]:
+    """The first size at which the table fits the line, and each column's width in characters."""
+    columns = list(zip(*texts, strict=True))
+    whole = [max(map(len, column)) for column in columns]
+    least = [min(width, max(map(_unbreakable, column))) for width, column in zip(whole, columns, strict=True)]
+    for size, (line, gap) in _SIZES.items():  # noqa: B007
+        spare = line - gap * len(columns) - sum(least)
+        if spare >= min(sum(whole) - sum(least), _LONGEST_WORD):
+            break
+    share = min(1.0, max(spare, 0) / max(sum(whole) - sum(least), 1))
+    return size, [low + share * (high - low) for low, high in zip(least, whole, strict=True)]
+
+
+def _unbreakable(text: str) -> int:
+    """An interval such as "[1.0, 2.5]" stays on one line."""
+    words = [text] if text.startswith("[") else text.split()
+    return min(_LONGEST_WORD, 1 + max(map(len, words), default=0))
+
+
+def _breakable(text: str) -> str:
+    """With places to break a word that is wider than any column."""
+    step = _LONGEST_WORD // 2
+    words = (
+        r"\allowbreak{}".join(latex_literal(word[at : at + step]) for at in range(0, len(word), step))
+        if len(word) >= _LONGEST_WORD
+        else latex_literal(word)
+        for word in normalize("NFC", text).split()
+    )
+    return " ".join(words)

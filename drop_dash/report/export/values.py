@@ -1,0 +1,53 @@
+"""Numbers and cells as text, the same in every format."""
+
+import re
+
+import pandas as pd
+
+from drop_dash.report.content import Table
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return "" if pd.isna(share) else f"{round(100 * share, digits) + 0.0:.{digits}f}"
+
+
+def points(difference: float, digits: int = 1) -> str:
+    """Signed, but for zero. A small difference gets a second decimal, so that its side of zero shows."""
+    if pd.isna(difference):
+        return ""
+    if abs(difference) < 0.00005:
+        return percent(0.0, digits)
+    return f"{100 * difference:+.{2 if abs(difference) < 0.0005 else digits}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def one_line(text: str) -> str:
+    """Without line breaks or the control codes that a terminal would act on."""
+    return _CONTROL.sub(" ", text)
+
+
+def as_table(table: Table | pd.DataFrame) -> Table:
+    return table if isinstance(table, Table) else Table("", table)
+
+
+def cells(table: Table | pd.DataFrame, digits: int = 1) -> list[list[str]]:
+    """The header, then the rows, with shares as percentages."""
+    table = as_table(table)
+    shows = [points if name in table.signed else percent for name in table.frame.columns]
+    rows = [
+        [
+            show(cell, digits) if isinstance(cell, float) else "" if cell is None else str(cell)
+            for cell, show in zip(row, shows, strict=True)
+        ]
+        for row in table.frame.itertuples(index=False, name=None)
+    ]
+    return [list(map(str, table.frame.columns)), *rows]
+
+
+def numeric_columns(table: Table | pd.DataFrame) -> list[bool]:
+    return [pd.api.types.is_numeric_dtype(kind) for kind in as_table(table).frame.dtypes]
