@@ -65,8 +65,8 @@ def test_a_drifted_offset_bolds_the_whole_name(quoref):
 
 def test_quoref_truncation_is_among_the_first_findings(quoref):
     assert 88 <= (quoref.frame["cause"] == "gold_cut_off").sum() <= 94
-    sentence = findings(quoref.scored, quoref.frame)[1].sentence
-    assert sentence.startswith("The cause gold_cut_off") and "of 498 failures" in sentence and "above the" in sentence
+    sentence = findings(quoref.scored, quoref.frame)[0].sentence
+    assert sentence.startswith("Gold truncated away: in ") and "of 498 failures" in sentence and "above the" in sentence
 
 
 def test_macro_f1_and_auroc_equal_the_benczechmark_forks(data):

@@ -41,7 +41,7 @@ class Comparison:
         self.interval: tuple[float, float] | None = paired.test.interval
         self.p_value: float | None = paired.test.p_value
         self.verdict: str = paired.test.verdict
-        self.sentence: str = sentence_for(paired, paired.test)
+        self.sentence: str = sentence_for(paired)
         self.problems: list[Problem] = paired.problems
         self.signature: str = paired.signature
 

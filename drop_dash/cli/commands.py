@@ -13,8 +13,12 @@ from drop_dash.cli.opening import input_files, open_systems
 from drop_dash.cli.output import print_result, say, write_file
 from drop_dash.model.problems import Problem
 from drop_dash.model.run import ScoredRun
-from drop_dash.report import terminal
-from drop_dash.report.export import percent, questions_csv
+from drop_dash.report import ranking as ranking_page
+from drop_dash.report.content import Page
+from drop_dash.report.export import percent, questions_csv, render
+from drop_dash.report.findings import run_warnings
+from drop_dash.report.pages import compare as compare_page
+from drop_dash.report.pages import overview
 from drop_dash.report.results import comparison_result, question_table, run_result
 
 # Spreadsheets read a CSV file as UTF-8 only if it starts with this.
@@ -25,7 +29,7 @@ def score(args: argparse.Namespace) -> int:
     (run,) = open_systems(args, one_a_path=True)
     _write_questions(args, lambda: question_table(run, run.frame))
     _remark_on(run)
-    _print(args, lambda: run_result(run), lambda: terminal.run_report(run))
+    _print(args, lambda: run_result(run), lambda: overview.brief(run))
     return _status(args, run.problems)
 
 
@@ -35,7 +39,7 @@ def compare(args: argparse.Namespace) -> int:
     _remark_on(a, "A: ")
     _remark_on(b, "B: ")
     say(*(f"problem: {problem.message}" for problem in paired.problems))
-    _print(args, lambda: comparison_result(paired), lambda: terminal.comparison_report(paired))
+    _print(args, lambda: comparison_result(paired), lambda: compare_page.brief(paired, (a.name, b.name)))
     loss, margin = -paired.test.mean, args.margin or 0.0
     if args.fail_if_worse and paired.test.verdict == "a" and round(100 * loss, 9) > margin:
         beyond = f", which is more than the margin of {margin:g}" * bool(margin)
@@ -51,9 +55,11 @@ def rank(args: argparse.Namespace) -> int:
     _write_questions(args, lambda: ranking.per_question)
     for name, run in systems.items():
         say(*(f"problem: {name}: {problem.message}" for problem in run.problems))
-    say(*dict.fromkeys(f"note: {note}" for run in systems.values() for note in run.notes))
+    for note in dict.fromkeys(note for run in systems.values() for note in run.notes):
+        names = [name for name, run in systems.items() if note in run.notes]
+        say(f"note: {', '.join(names)}: {note}" if len(names) < len(systems) else f"note: {note}")
     say(*(f"problem: {problem.message}" for problem in ranking.problems))
-    _print(args, ranking.to_dict, lambda: ranking.sentence)
+    _print(args, ranking.to_dict, lambda: ranking_page.brief(ranking.ranked, ranking.by))
     return _status(args, [*ranking.problems, *(problem for run in systems.values() for problem in run.problems)])
 
 
@@ -65,14 +71,16 @@ def _remark_on(run: ScoredRun, prefix: str = "") -> None:
     say(*(f"note: {prefix}{note}" for note in run.notes))
     for found in run.checks.values():
         say(f"{'problem' if found.check.is_problem else 'note'}: {prefix}{found.message}")
-    say(*(f"warning: {prefix}{warning.sentence}" for warning in run.warnings))
+    say(*(f"warning: {prefix}{warning.sentence}" for warning in run_warnings(run)))
 
 
-def _print(args: argparse.Namespace, result: Callable[[], dict[str, Any]], page: Callable[[], Any]) -> None:
+def _print(args: argparse.Namespace, result: Callable[[], dict[str, Any]], page: Callable[[], Page]) -> None:
     if args.json:
         print_result(orjson.dumps(result(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    elif args.format in (None, "text"):
+        print_result(render(page(), "text"))
     else:
-        print_result(page() + "\n")
+        print_result((_BOM * (args.format == "csv") + render(page(), args.format)).encode())
 
 
 def _write_questions(args: argparse.Namespace, table: Callable[[], pd.DataFrame]) -> None:

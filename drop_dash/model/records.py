@@ -65,6 +65,8 @@ class Question:
     extras: dict[str, Any] = field(default_factory=dict)  # the file's further columns, and `language`
     # The file gave `golds` as a plain list. The rule says whether they are alternatives or parts of one answer.
     has_gold_list: bool = False
+    # What the gold file calls the options, if not by letters. A run may answer in these too.
+    option_labels: tuple[str, ...] = ()
 
     @property
     def language(self) -> str:
@@ -73,7 +75,7 @@ class Question:
     @property
     def accepted_option(self) -> tuple[str, ...]:
         """The texts of the gold options, whose letters `golds` holds. Empty if there are none."""
-        indices = (letter_index(gold.spans[0], len(self.options)) for gold in self.golds if self.options)
+        indices = (letter_index(span, len(self.options)) for gold in self.golds if self.options for span in gold.spans)
         return tuple(self.options[index] for index in indices if index is not None)
 
     @property

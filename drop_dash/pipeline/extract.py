@@ -65,13 +65,13 @@ def extract(pairs: Sequence[Pair], pattern: re.Pattern[str] | None) -> None:
         prediction.generation = prediction.generation._replace(output=text)
 
 
-def sampled_note(file: str, pairs: Sequence[Pair]) -> str:
+def sampled_note(pairs: Sequence[Pair]) -> str:
     """For a run that is scored in haste, without this stage: what a few of its outputs suggest."""
     some = [(question, replace(found)) for question, found in pairs[:: 1 + len(pairs) // _HASTY_SAMPLE] if found]
     extract(some, None)
     if sum(agreement(found, len(question.options)) == DIFFERS for question, found in some) * 10 <= len(some):
-        return "Some runs have raw outputs. --extract scores the answers that those state."
-    return f"Over a tenth of a sample of the outputs in {file} state another answer than it gives. Try --extract."
+        return "There are raw outputs. --extract scores the answers that they state."
+    return "In a sample, over a tenth of the outputs state another answer than the one scored. Try --extract."
 
 
 def agreement(prediction: Prediction, option_count: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
-from drop_dash.formats.options import option_gold
+from drop_dash.model.options import OPTION_LETTERS
 from drop_dash.model.problems import Check, InputError, Log, listed, quoted
 from drop_dash.model.records import Pair, Prediction, Question
 
@@ -66,16 +66,29 @@ def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id
         queue = offered.get(name) or []
         # Repeats pair in order, and the last one serves any that remain.
         answer = queue.pop(0) if len(queue) > 1 else queue[0] if queue else None
+        if answer and question.option_labels and answer.choices.options in ((), question.options):
+            answer = _in_letters(answer, question)
         pairs.append((_as_shown(question, answer) if answer and answer.choices.options else question, answer))
     return pairs
 
 
+def _in_letters(prediction: Prediction, question: Question) -> Prediction:
+    if (label := prediction.text.strip()) not in question.option_labels:
+        return prediction
+    return replace(prediction, spans=(OPTION_LETTERS[question.option_labels.index(label)],))
+
+
 def _as_shown(question: Question, prediction: Prediction) -> Question:
     """A letter means the option that the model saw there, so the gold follows the run's order."""
-    shown, accepted = prediction.choices.options, question.accepted_option
-    if shown == question.options or sorted(shown) != sorted(question.options) or not accepted:
+    shown = prediction.choices.options
+    if shown == question.options or sorted(shown) != sorted(question.options) or not question.accepted_option:
         return question
-    return replace(question, options=shown, golds=tuple(option_gold(shown.index(text))[0] for text in accepted))
+    moved = {
+        letter: OPTION_LETTERS[shown.index(text)]
+        for letter, text in zip(OPTION_LETTERS, question.options, strict=False)
+    }
+    golds = tuple(gold._replace(spans=tuple(sorted(moved[span] for span in gold.spans))) for gold in question.golds)
+    return replace(question, options=shown, golds=golds)
 
 
 def _shared_wordings(questions: Sequence[Question]) -> set[Hashable]:

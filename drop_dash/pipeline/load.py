@@ -171,7 +171,7 @@ class _Load:
         has_outputs = has_raw_outputs(pairs, self.settings)
         if has_outputs and not (self.with_causes or self.settings.scores_stated_answers):
             has_outputs = False
-            reading.log.note(sampled_note(reading.file, pairs))
+            reading.log.note(sampled_note(pairs))
         return Answers(rule, self.settings, has_outputs, self.with_causes)
 
     def _run(

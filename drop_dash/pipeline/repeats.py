@@ -1,5 +1,6 @@
 """Takes runs that repeat one another as one system, whose score on a question is their mean."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -52,12 +53,12 @@ def mean_of(name: str | None, runs: Sequence[ScoredRun]) -> ScoredRun:
         frame[dimension.name] = as_groups(frame[dimension.name], dimension)
     picks = [(runs[repeat], int(system.rows[repeat][row])) for row, repeat in enumerate(lowest)]
     _gather_problems(system, log)
-    files = dict.fromkeys(run.origin.file for run in runs)
+    files = list(dict.fromkeys(run.origin.file for run in runs))
     logged = [run.logged_score for run in runs if run.logged_score is not None]
     return replace(
         first,
         name=name or first.name,
-        origin=first.origin._replace(file=" ".join(files), repeat=None),
+        origin=first.origin._replace(file=posixpath.commonpath(files) or " ".join(files), repeat=None),
         dataset=_part_of(first.dataset, system.rows[0]),
         questions=[run.questions[row] for run, row in picks],
         predictions=[run.predictions[row] for run, row in picks],

@@ -10,7 +10,8 @@ from drop_dash.analysis.extraction import extraction_of
 from drop_dash.analysis.review import review_of
 from drop_dash.model.columns import REPEATS_AGREE, Column, Dimension
 from drop_dash.model.run import ScoredRun, answered
-from drop_dash.report.verdict import sentence_for, warnings_of
+from drop_dash.report.findings import run_warnings
+from drop_dash.report.verdict import answered_result, sentence_for, warnings_of
 from drop_dash.stats.repeats import spread
 
 
@@ -49,7 +50,7 @@ def run_result(run: ScoredRun) -> dict[str, Any]:
         "by": {names.get(found.name, found.name): _groups(frame, found, metrics) for found in run.listed_dimensions},
         "problems": [problem.to_dict() for problem in run.problems],
         "marked": [found.to_dict() for found in run.checks.values() if not found.check.is_problem],
-        "warnings": [warning.sentence for warning in run.warnings],
+        "warnings": [warning.sentence for warning in run_warnings(run)],
         "notes": run.notes,
         "signature": run.signature,
     }
@@ -90,7 +91,8 @@ def comparison_result(paired: PairedRuns) -> dict[str, Any]:
         "detectable_difference": test.detectable,
         **{change.replace(" ", "_"): int(counts[change]) for change in CHANGES},
         "verdict": test.verdict,
-        "sentence": sentence_for(paired, test),
+        "sentence": sentence_for(paired),
+        **answered_result(paired),
         "problems": problems,
         "warnings": warnings_of(paired),
         "notes": list(dict.fromkeys(note for run in paired.runs for note in run.notes)),

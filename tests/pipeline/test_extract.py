@@ -72,5 +72,14 @@ def test_a_cause_names_the_gold_that_it_is_judged_against(write):
 
 
 def test_a_ranking_says_which_run_is_misextracted(path, write, capsys):
-    assert main(["rank", str(path), str(write("other.jsonl", path.read_text()))]) == 0
-    assert "outputs in run.jsonl state another answer" in capsys.readouterr().err
+    assert (
+        main(
+            [
+                "rank",
+                str(path),
+                str(write("other.jsonl", path.read_text().replace("model_output", "why").replace("finish_", ""))),
+            ]
+        )
+        == 0
+    )
+    assert "note: run: In a sample, over a tenth" in capsys.readouterr().err
