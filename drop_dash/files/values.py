@@ -11,11 +11,16 @@ from typing import Any
 from drop_dash.files import limits
 from drop_dash.model.problems import BadRow, quoted
 
-_QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_ARRAY_OF_STRINGS = re.compile(rf"\[{_QUOTED}(?:\s+{_QUOTED})+\]")
-_TUPLE = re.compile(rf"\((?:{_QUOTED}, ?)+(?:{_QUOTED})?\)")
-_NUMPY_SCALAR = re.compile(rf"np\.\w+\(({_QUOTED}|[^()]*)\)")
-_PRINTED_ARRAY = re.compile(r"array\((\[.*?\])(?:,\s*dtype=[^)]+)?\)", re.DOTALL)
+_QUOTED = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
+_ARRAY_OF_STRINGS = re.compile(rf"\[{_QUOTED}(?:\s++{_QUOTED})++\]")
+_TUPLE = re.compile(rf"\((?:{_QUOTED}, ?)++{_QUOTED}?\)")
+# A string, which stays even if it is not closed, or what NumPy prints around a value.
+_NUMPY_WORDS = re.compile(
+    r"""('(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?)|\b(?:np\.\w++|array)(?=\()|,\s*+dtype=[^)]*+"""
+)
+_NUMBER = r"-?\d++(?:\.\d*+)?+"
+_NUMBERS = re.compile(rf"\[\s*+{_NUMBER}(?:(?:,\s*+|\s++){_NUMBER})*+\s*+\]")
+_THOUSANDS = re.compile(r"\[\d{1,3}(?:,\d{3})++\]")
 
 
 def is_absent(value: Any) -> bool:
@@ -83,20 +88,32 @@ def as_spans(value: Any) -> tuple[str, ...]:
         return (as_text(value),)
     if len(value) > limits.SPANS_PER_ANSWER:
         raise BadRow(f"an answer has {len(value):,} spans; the limit is {limits.SPANS_PER_ANSWER}")
-    return tuple(map(as_text, value))
+    return tuple([item if type(item) is str else as_text(item) for item in value])
 
 
 def unflatten(cell: Any) -> Any:
     """The list or object that JSON, Python or NumPy wrote into a flat cell; anything else as it is."""
     if not (isinstance(cell, str) and (cell[:1] + cell[-1:] in ("[]", "{}") or _TUPLE.fullmatch(cell))):
         return cell
+    if _NUMBERS.fullmatch(cell):
+        return cell if _THOUSANDS.fullmatch(cell) else list(map(_as_written, re.findall(_NUMBER, cell)))
+    text = cell
     if _ARRAY_OF_STRINGS.fullmatch(cell):  # no commas: Python would run the strings together
-        cell = "[" + ",".join(re.findall(_QUOTED, cell)) + "]"
-    for read in (json.loads, ast.literal_eval):
+        text = "[" + ",".join(re.findall(_QUOTED, cell)) + "]"
+    for read in (json.loads, _python_value):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                value = read(_NUMPY_SCALAR.sub(r"\1", _PRINTED_ARRAY.sub(r"\1", cell)))
-            return json.loads(json.dumps(value, ensure_ascii=False).encode())  # only what JSON could have held
+            return json.loads(json.dumps(read(text), ensure_ascii=False).encode())  # only what JSON could have held
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     return cell
+
+
+def _as_written(number: str) -> str | int:
+    """2.50 and 007 keep their digits, as they would in a cell of their own."""
+    whole = number.removesuffix(".0").removesuffix(".")
+    return int(whole) if "." not in whole and len(whole) < 19 and str(int(whole)) == whole else number
+
+
+def _python_value(text: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.literal_eval(_NUMPY_WORDS.sub(r"\1", text) if "np." in text or "array(" in text else text)

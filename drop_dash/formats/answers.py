@@ -11,7 +11,8 @@ from drop_dash.model.problems import BadRow, quoted
 from drop_dash.model.records import Gold, ModelSpan, Operand, spans_gold
 from drop_dash.text.words import MONTHS, forms, is_number
 
-_NUMBER = re.compile(r"\s*-?(\d[\d,]*)?\.?\d+\s*")
+_NUMBER = re.compile(r"\s*+-?(?:\d[\d,]*+)?+(?:\.\d++)?+(?<=\d)\s*+")
+_CANDIDATE_TEXTS = ("text", "answer", "prediction", "prediction_text", "generated_text", "value")
 
 
 def is_squad_shaped(value: Any) -> bool:
@@ -39,7 +40,7 @@ def is_gold_list(value: Any) -> bool:
     return is_squad_shaped(value) or (isinstance(value, list) and not any(isinstance(item, list) for item in value))
 
 
-def golds_in(value: Any, validated: Any, alternatives: str | None) -> tuple[Gold, ...]:
+def golds_in(value: Any, validated: Any, alternatives: str | None, spans: str | None = None) -> tuple[Gold, ...]:
     if is_squad_shaped(value):
         return squad_golds(value)
     if is_flattened_drop(value):
@@ -52,26 +53,49 @@ def golds_in(value: Any, validated: Any, alternatives: str | None) -> tuple[Gold
         return drop_golds(value, validated)
     if isinstance(value, list):
         entries = as_spans(value) if is_gold_list(value) else value
-        return tuple(_typed(as_spans(entry)) for entry in entries) or (spans_gold(()),)
+        return tuple(_typed(split_spans(entry, spans)) for entry in entries) or (spans_gold(()),)
     text = as_text(value)
-    return tuple(_typed((part,)) for part in (text.split(alternatives) if alternatives else [text]))
+    return tuple(_typed(split_spans(part, spans)) for part in (text.split(alternatives) if alternatives else [text]))
+
+
+def split_spans(value: Any, separator: str | None) -> tuple[str, ...]:
+    if separator and isinstance(value, str) and separator in value:
+        return as_spans([part.strip() for part in value.split(separator) if part.strip()] or [""])
+    return as_spans(value)
+
+
+def is_model_answer(value: Any) -> bool:
+    """Whether it is the `answer` object of DROP Explorer or NAQANet."""
+    return isinstance(value, dict) and ("value" in value or ("count" in value and "answer_type" in value))
+
+
+def first_candidate(value: Any) -> Any:
+    """The best of ranked candidates: [text, score] pairs, objects with a text, or lists of spans. Else None."""
+    first = value[0] if isinstance(value, list) and value else None
+    if isinstance(first, dict):
+        return next((first[name] for name in _CANDIDATE_TEXTS if name in first), None)
+    if isinstance(first, list):
+        return first[0] if len(first) == 2 and isinstance(first[1], int | float) else first
+    return None
 
 
 def model_details(answer: dict[str, Any]) -> tuple[tuple[ModelSpan, ...], tuple[Operand, ...] | None]:
-    """DROP Explorer's `answer.spans` and `answer.numbers`."""
+    """`answer.spans` and `answer.numbers`."""
     spans, numbers = answer.get("spans"), answer.get("numbers")
+    where = "q" if answer.get("answer_type") == "question_span" else "p"
     return (
-        tuple(map(_model_span, as_list(spans, "answer.spans"))) if spans else (),
+        tuple([_model_span(span, where) for span in as_list(spans, "answer.spans")]) if spans else (),
         None if numbers is None else tuple(map(_operand, as_list(numbers, "answer.numbers"))),
     )
 
 
-def _model_span(span: Any) -> ModelSpan:
-    if isinstance(span, list) and len(span) == 3 and span[0] in ("p", "q"):
-        start, end = as_integer(span[1]), as_integer(span[2])
+def _model_span(span: Any, where: str) -> ModelSpan:
+    """NAQANet's spans do not say which text they are in; its head does."""
+    if isinstance(span, list) and (len(span) == 2 or (len(span) == 3 and span[0] in ("p", "q"))):
+        start, end = as_integer(span[-2]), as_integer(span[-1])
         if start is not None and end is not None:
-            return ModelSpan(span[0], start, end)
-    raise BadRow(f'expected ["p" or "q", start, end] in answer.spans, found {quoted(span)}')
+            return ModelSpan(span[0] if len(span) == 3 else where, start, end)
+    raise BadRow(f'expected ["p" or "q", start, end] or [start, end] in answer.spans, found {quoted(span)}')
 
 
 def _operand(entry: Any) -> Operand:

@@ -1,13 +1,16 @@
-"""JSON objects that are no benchmark's gold: a table in one of its disguises, or {id: answer}."""
+"""JSON objects that are no benchmark's gold: a table in one of its disguises, {id: answer}, or runs by name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from drop_dash.files.json_files import members, rows_of
+from drop_dash.files.memory import UNNAMED_FIRST
 from drop_dash.files.sheet import Row, Sheet
-from drop_dash.formats.fields import UNNAMED_FIRST, field_of
+from drop_dash.formats.answers import first_candidate, is_model_answer, is_squad_shaped
+from drop_dash.formats.fields import field_of
+from drop_dash.formats.nested import add_nested_columns
 from drop_dash.formats.reading import Context
-from drop_dash.model.problems import InputError, Place, listed
+from drop_dash.model.problems import InputError, Log, Place, listed
 
 _ROW_KEYS = {"article_plaintext", "filtered_resps"}
 
@@ -16,6 +19,7 @@ def with_rows(sheet: Sheet, context: Context) -> Sheet:
     """Lets a JSON object also be read as rows. They are made only if a reader asks; an unknown object has none."""
     if sheet.document is not None:
         sheet.stream = _rows(sheet, context)
+    add_nested_columns(sheet, context.settings)
     return sheet
 
 
@@ -24,13 +28,62 @@ def no_layout(sheet: Sheet) -> InputError:
         return InputError(f"{sheet.name} holds an empty JSON object. Expected questions or predictions.")
     return InputError(
         f"{sheet.name} is a JSON object with the keys {listed(list(sheet.document), 5)}, which is no layout "
-        "that drop-dash knows. Expected DROP's or SQuAD's gold, {id: answer}, or rows."
+        "that drop-dash knows. Expected DROP's or SQuAD's gold, {id: answer}, rows, or runs by name."
     )
 
 
+def runs_by_name(sheet: Sheet, context: Context) -> dict[str, Sheet]:
+    """A sheet for each run of {name: {id: answer}} or {name: [rows]}. Empty for any other file."""
+    runs = {}
+    for name, value in ({} if sheet.head else _named_runs(sheet.document or {}, context)).items():
+        runs[name] = run = Sheet(f"{sheet.name} ({name})", Log())
+        is_rows = isinstance(value, list)
+        run.stream = rows_of(value, run.name, run.log) if is_rows else _by_id(value.items(), run.name, context)
+        add_nested_columns(run, context.settings)
+    return runs
+
+
+def _named_runs(document: dict[str, Any], context: Context) -> dict[str, Any]:
+    runs = {name: value for name, value in document.items() if _is_rows(value) or _is_answers(value, context)}
+    if len(runs) < len(document):  # beside settings or the like, only rows are surely runs
+        return {name: value for name, value in runs.items() if isinstance(value, list)}
+    keys = {key for value in runs.values() if isinstance(value, dict) for key in value}
+    # Many objects with the same few words for keys are rows by id.
+    is_rows_by_id = 0 < len(keys) < len(runs) and not any(char.isdigit() for key in keys for char in key[:100])
+    return {} if is_rows_by_id else runs
+
+
+def _is_rows(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    if not isinstance(first, dict):
+        return False
+    return first_candidate(value) is None or any(field_of(name) in ("id", "question", "gold") for name in first)
+
+
+def _is_answers(value: Any, context: Context) -> bool:
+    return isinstance(value, dict) and bool(value) and not _is_record(value, context)
+
+
+def _is_record(value: dict[str, Any], context: Context) -> bool:
+    """Whether the object is of one question."""
+    return is_model_answer(value) or _is_gold(value) or any(map(context.is_known, value))
+
+
+def _is_gold(value: dict[str, Any]) -> bool:
+    return (is_squad_shaped(value) and "answer_start" in value) or value.keys() >= {"number", "spans"}
+
+
 def _rows(sheet: Sheet, context: Context) -> Iterator[Row]:
-    items = _items(sheet.document or {}, context)
-    yield from _answers_by_id(sheet) if items is None else rows_of(items, sheet.name, sheet.log)
+    document = sheet.document or {}
+    if (items := _items(document, context)) is not None:
+        yield from rows_of(items, sheet.name, sheet.log)
+    elif not _named_runs(document, context) and not _is_unknown(document, context):
+        yield from _by_id(members(sheet.source) if sheet.source else document.items(), sheet.name, context)
+
+
+def _is_unknown(document: dict[str, Any], context: Context) -> bool:
+    objects = [value for value in document.values() if isinstance(value, dict)]
+    return 0 < len(objects) < len(document) and not any(_is_record(value, context) for value in objects)
 
 
 def _items(document: dict[str, Any], context: Context) -> list[Any] | None:
@@ -48,16 +101,20 @@ def _items(document: dict[str, Any], context: Context) -> list[Any] | None:
         fits = [isinstance(row, list) and len(row) == len(names) for row in document["data"]]
         rows = zip(document["data"], fits, strict=True)
         return [dict(zip(names, row, strict=True)) if fit else row for row, fit in rows]
-    tables = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
-    return tables[0] if len(tables) == 1 else None
+    tables = [value for value in values if _is_rows(value)]
+    if len(tables) > 1:
+        tables = [table for table in tables if any(map(context.is_known, table[0]))]
+    is_one_of_runs = len(document) > 1 and len(_named_runs(document, context)) == len(document)
+    return tables[0] if len(tables) == 1 and not is_one_of_runs else None
 
 
-def _answers_by_id(sheet: Sheet) -> Iterator[Row]:
-    entries = members(sheet.source) if sheet.source else list((sheet.document or {}).items())
-    objects = [value for _, value in entries if isinstance(value, dict)]
-    if objects and not any("value" in value or any(map(field_of, value)) for value in objects):
-        return
+def _by_id(entries: Iterable[tuple[str, Any]], file: str, context: Context) -> Iterator[Row]:
+    column = "gold" if context.role == "gold" else "prediction"
     for number, (name, value) in enumerate(entries, 1):
-        row = value if isinstance(value, dict) and "value" not in value else {"prediction": value}
-        has_id = any(field_of(column) == "id" for column in row)
-        yield Row(Place(sheet.name, "entry", number), row if has_id else {"id": name, **row})
+        if not isinstance(value, dict):
+            row = {"id": name, column: value}
+        elif is_model_answer(value) or _is_gold(value):
+            row = {"id": name, "prediction" if is_model_answer(value) else "gold": value}
+        else:
+            row = value if any(field_of(key) == "id" for key in value) else {"id": name, **value}
+        yield Row(Place(file, "entry", number), row)

@@ -1,12 +1,11 @@
 """Which column holds what. Case, spacing and punctuation in a name do not matter."""
 
 import re
+import shlex
 from collections.abc import Iterable
 
 from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import ColumnsUnclear, InputError, listed, quoted
-
-UNNAMED_FIRST = "Unnamed: 1"
 
 _USUAL_NAMES = {
     "id": "id query_id question_id qid qas_id example_id sample_id uid uuid",
@@ -21,6 +20,9 @@ _USUAL_NAMES = {
     "language": "language lang",
     "options": "options choices",
     "model_output": "model_output raw_output full_output",
+    "finish_reason": "finish_reason",
+    "run": "run",
+    "repeat": "repeat",
     "generated_answer": "generated_answer",
     "generated_answer_byte_start_index": "generated_answer_byte_start_index",
     "generated_answer_byte_end_index": "generated_answer_byte_end_index",
@@ -55,6 +57,10 @@ def check_fields(mapping: Iterable[tuple[str, str]]) -> None:
             raise InputError(f"--map knows no field {quoted(field)}. The fields are: {', '.join(FIELDS)}.")
 
 
+def map_flag(field: str, column: str) -> str:
+    return f"--map {shlex.quote(f'{field}={column}')}"
+
+
 class Columns:
     """The columns of one file, by field. The user's mapping comes first, then the usual names."""
 
@@ -65,10 +71,13 @@ class Columns:
         for field, wanted in mapping:
             if (column := named(names, wanted)) and column not in self.mapped.get(field, []):
                 self.mapped.setdefault(field, []).append(column)
+        self.taken = {column for columns in self.mapped.values() for column in columns}
+        # An answer that is mapped to `a.b` speaks for the column `a`.
+        answers = (column for field in ("gold", "prediction", "model_output") for column in self.mapped.get(field, []))
+        self.taken.update([column.partition(".")[0] for column in answers])
 
     def candidates(self, field: str) -> list[str]:
-        taken = {column for columns in self.mapped.values() for column in columns}
-        usual = [name for name in self.names if name not in taken and field_of(name) == field]
+        usual = [name for name in self.names if name not in self.taken and field_of(name) == field]
         return list(self.mapped.get(field, usual))
 
     def find(self, field: str) -> str | None:
@@ -78,6 +87,6 @@ class Columns:
         if len(candidates) > 1:
             raise ColumnsUnclear(
                 f"{self.file} has more than one column that could be the {field}: {listed(candidates, 6)}. "
-                f"Choose one with --map {field}=COLUMN."
+                f"Choose one, as in {map_flag(field, candidates[0])}."
             )
         return candidates[0] if candidates else None

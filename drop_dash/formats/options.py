@@ -1,30 +1,34 @@
 """The options of a multiple-choice question, and which of them an answer key names."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import takewhile
+from string import ascii_lowercase
 from typing import Any
 
-from drop_dash.files.values import as_integer, as_spans, as_text
+from drop_dash.files.values import as_integer, as_list, as_object, as_text
 from drop_dash.formats.fields import field_of, plain_name
-from drop_dash.model.options import OPTION_LETTERS, letter_index
+from drop_dash.model.options import MOST_OPTIONS, OPTION_NAMES, letter_index
 from drop_dash.model.problems import BadRow
 from drop_dash.model.records import Gold
 
 KeyReading = Callable[[str, Sequence[str]], int | None]
+_PREFIXES = ("option", "options", "choice", "choices")
+_COLUMN_NAMES: list[tuple[str, Sequence[str | int]]] = [
+    *((prefix, ascii_lowercase) for prefix in ("", "answers", "answer", *_PREFIXES)),
+    *((prefix, range(first, 100)) for prefix in _PREFIXES for first in (0, 1)),
+]
 
 
 def option_columns(values: dict[str, Any], mapped: str | None = None) -> list[str]:
-    """Columns A, B, ... (also answers.A, option_a, choice A), or the one that holds them all."""
+    """Columns A, B, ... (also answers.A, option_a, choice 1), or the one that holds them all."""
     if mapped:
         return [mapped]
     by_name = {plain_name(name): name for name in values}
-    for prefix in ("", "answers", "answer", "option", "options", "choice", "choices"):
-        found = []
-        for letter in OPTION_LETTERS.lower():
-            if prefix + letter not in by_name:
-                break
-            found.append(by_name[prefix + letter])
+    for prefix, labels in _COLUMN_NAMES:
+        found = list(takewhile(by_name.__contains__, (f"{prefix}{label}" for label in labels)))
         if len(found) > 1:
-            return found
+            return [by_name[name] for name in found]
     for name, value in values.items():
         by_letter = isinstance(value, dict) and {"A", "B"} <= value.keys()
         if by_letter or (field_of(name) == "options" and isinstance(value, list | dict)):
@@ -33,19 +37,42 @@ def option_columns(values: dict[str, Any], mapped: str | None = None) -> list[st
 
 
 def options_in(values: dict[str, Any], columns: list[str]) -> tuple[str, ...]:
-    found: Any = [values.get(column) for column in columns]
-    if len(columns) == 1:
-        found = found[0]
-        if isinstance(found, dict):
-            found = found.get("text") or [found[letter] for letter in OPTION_LETTERS if letter in found]
-    options = as_spans(found)
-    if not 2 <= len(options) <= len(OPTION_LETTERS):
-        raise BadRow(f"it has {len(options)} option(s); expected 2 to {len(OPTION_LETTERS)}")
-    return options
+    return labelled_options(values, columns)[1]
 
 
+def labelled_options(values: dict[str, Any], columns: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The options' own labels, if they have any, and their texts."""
+    found: Any = values.get(columns[0]) if len(columns) == 1 else [values.get(column) for column in columns]
+    labels: tuple[str, ...] = ()
+    if isinstance(found, dict) or (isinstance(found, list) and found and isinstance(found[0], dict)):
+        labels, found = _labels_and_texts(found)
+    options = tuple([text if type(text) is str else as_text(text) for text in as_list(found, "the options")])
+    if not 1 <= len(options) <= MOST_OPTIONS:
+        raise BadRow(f"it has {len(options)} options; expected 1 to {MOST_OPTIONS}")
+    return labels, options
+
+
+def _labels_and_texts(found: Any) -> tuple[tuple[str, ...], Any]:
+    if isinstance(found, list):
+        entries = [as_object(entry, "an option") for entry in found]
+        if any("text" not in entry for entry in entries):
+            raise BadRow("an option has no text")
+        found = {name: [entry.get(name) for entry in entries] for name in ("label", "text")}
+    elif "text" not in found:
+        names = [letter for letter in OPTION_NAMES if letter in found] or list(found)
+        found = {"label": names, "text": [found[name] for name in names]}
+    texts = as_list(found["text"], "the options")
+    labels = tuple(as_text(label).strip().upper() for label in as_list(found.get("label") or [], "the labels"))
+    if len(set(labels) - {""}) != len(texts) or len(labels) != len(texts):
+        return (), texts
+    if set(labels) == set(OPTION_NAMES[: len(labels)]):  # letters, perhaps out of order
+        return (), [texts[labels.index(letter)] for letter in OPTION_NAMES[: len(labels)]]
+    return labels, texts
+
+
+@cache
 def option_gold(index: int | None) -> tuple[Gold, ...]:
-    return (Gold("option", ("" if index is None else OPTION_LETTERS[index],)),)
+    return (Gold("option", ("" if index is None else OPTION_NAMES[index],)),)
 
 
 def by_letter(key: str, options: Sequence[str]) -> int | None:

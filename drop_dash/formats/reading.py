@@ -31,7 +31,7 @@ class Context:
 
     def is_known(self, column: str) -> bool:
         """Whether a column has a usual name, or one that the user gave."""
-        mapped = (plain_name(name) for _, name in self.settings.columns)
+        mapped = (plain_name(part) for _, name in self.settings.columns for part in (name, name.partition(".")[0]))
         return field_of(column) is not None or plain_name(column) in mapped
 
 

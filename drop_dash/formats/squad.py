@@ -48,9 +48,15 @@ def _recognises(sheet: Sheet, context: Context) -> bool:
 def _read(sheet: Sheet, context: Context) -> list[Reading]:
     document = sheet.document or {}
     paragraphs = list(_paragraphs(document["data"], sheet.name, sheet.log))
+    version = str(document.get("version", "")).lstrip("v") or None
     rule = context.settings.rule or _tell_rule(document, paragraphs, sheet.name)
+    if version in ("1.0", "1") and not context.settings.rule:
+        raise ColumnsUnclear(
+            f"{sheet.name} has SQuAD's layout and version 1.0, as MLQA does, which has its own rule. Give --rule mlqa "
+            "--language CODE with the language of the answers, or --rule squad if it is another benchmark."
+        )
     reading = Reading(sheet.name, _questions(paragraphs, sheet.name, sheet.log), sheet.log, True, False, rule=rule)
-    reading.hints = RuleHints(version=str(document.get("version", "")).lstrip("v") or None)
+    reading.hints = RuleHints(version=version)
     reading.benchmark = "Quoref" if any("context_id" in paragraph for paragraph in paragraphs) else None
     return [reading]
 

@@ -1,20 +1,29 @@
 """Decides what each column of a table is for, and refuses where that is open."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from typing import Any
 
+from drop_dash.files.memory import UNNAMED_FIRST
 from drop_dash.files.sheet import Sheet
 from drop_dash.files.values import unflatten
-from drop_dash.formats.fields import UNNAMED_FIRST, Columns, field_of, named
+from drop_dash.formats.answers import is_model_answer
+from drop_dash.formats.fields import Columns, field_of, named, plain_name
 from drop_dash.formats.options import option_columns
 from drop_dash.formats.reading import Context
-from drop_dash.model.problems import ColumnsUnclear, Log, listed
 
 _ANSWER_LIKE = re.compile(r"(answer|prediction|pred|output|response|guess)s?$", re.IGNORECASE)
 _STORED_SCORES = {"em": "em", "exact_match": "em", "f1": "f1", "f1_score": "f1", "acc": "acc"}
 # Recomputed, or the row numbers that pandas writes.
 _IGNORED = ("maximizing_ground_truth", "validated_answers", UNNAMED_FIRST, "Unnamed: 0", "__index_level_0__")
+# These are the raw output only where no column has one of its usual names.
+_FURTHER_OUTPUTS = ("generated_text", "model_outputs", "raw_response")
+# What describes a question is no run, whatever pattern it fits.
+_NO_RUN = re.compile(
+    r"subject|category|topic|grade|year|task|split|difficulty|level|source|title"
+    r"|(answer|gold|label|target|correct)(index|idx|key|letter|type)"
+)
 
 
 @dataclass(frozen=True)
@@ -24,86 +33,115 @@ class Fields:
     passage: str | None
     passage_id: str | None
     gold: str | None
-    prediction: str | None
+    predictions: list[str]  # several in a wide table, which has a column a run
+    is_wide: bool
     head: str
     language: str | None
     output: str | None
+    finish_reason: str | None
     characters_seen: str
     options: list[str]
     stored: dict[str, str]  # metric: column
+    mapped: dict[str, list[str]]
+    used: frozenset[str] = frozenset()  # all but the user's own columns
 
-    @property
-    def used(self) -> frozenset[str]:
-        single = [column for column in vars(self).values() if isinstance(column, str)]
-        return frozenset([*single, *self.options, *self.stored.values(), *_IGNORED])
+
+def first_values(sheet: Sheet) -> dict[str, Any]:
+    """Each column's first value that is not empty."""
+    first: dict[str, Any] = dict.fromkeys(sheet.columns)
+    for row in reversed(sheet.head):
+        first.update({name: value for name, value in row.values.items() if value is not None and value != ""})
+    return {name: unflatten(value) for name, value in first.items()} if sheet.is_flat else first
+
+
+def matching(names: list[str], patterns: tuple[str, ...]) -> list[str]:
+    return [name for name in names if any(name == found or fnmatchcase(name, found.strip()) for found in patterns)]
 
 
 def fields_of(sheet: Sheet, context: Context) -> Fields:
-    columns = context.columns(sheet.name, sheet.columns)
-    first: dict[str, Any] = {name: next(iter(sheet.examples(name)), None) for name in sheet.columns}
-    if sheet.is_flat:
-        first = {name: unflatten(value) for name, value in first.items()}
-    taken = {column for field, found in columns.mapped.items() for column in found if field != "options"}
-    free = {name: value for name, value in first.items() if name not in taken}
-    options = option_columns(free, next(iter(columns.mapped.get("options", [])), None))
-    gold, prediction = _answer_columns(columns, first, options, context, sheet.log)
-    output = columns.find("model_output")
-    id, question = columns.find("id"), columns.find("question")
-    if not id and not question and context.role != "alone" and UNNAMED_FIRST in first:
-        id = UNNAMED_FIRST
-        sheet.log.note(f"The unnamed first column of {sheet.name}, a pandas index, was read as the id.")
+    patterns = context.settings.runs if context.role != "gold" else ()
+    columns, first = context.columns(sheet.name, sheet.columns), first_values(sheet)
+    free = {name: value for name, value in first.items() if name not in columns.taken and name not in patterns}
+    options = columns.mapped.get("options") or option_columns(free)
+    runs = [name for name in matching(sheet.columns, patterns) if _may_be_run(name, columns, options, patterns)]
+    columns.taken.update(runs)
+    gold, prediction = _answer_columns(sheet, columns, first, options, context, bool(runs))
+    output = columns.find("model_output") or next(filter(None, (named(free, n) for n in _FURTHER_OUTPUTS)), None)
     fields = Fields(
-        id=id,
-        question=question,
+        id=columns.find("id") or _index_as_id(sheet, columns, context),
+        question=columns.find("question"),
         passage=columns.find("passage"),
         passage_id=columns.find("passage_id"),
         gold=gold,
-        prediction=prediction or output,
+        predictions=runs or list(filter(None, [prediction or output])),
+        is_wide=bool(runs),
         head=columns.find("head") or "predicted_ability",
         language=columns.find("language"),
-        output=output,
+        output=None if runs else output,
+        finish_reason=None if runs else next(iter(columns.candidates("finish_reason")), None),
         characters_seen=named(sheet.columns, "max_passage_length") or "max_passage_length",
         options=options,
-        stored={metric: column for name, metric in _STORED_SCORES.items() if (column := named(free, name))},
+        stored={metric: found for name, metric in _STORED_SCORES.items() if not runs and (found := named(free, name))},
+        mapped=columns.mapped,
     )
-    _check_enough(fields, sheet, context)
-    return fields
+    single = [found for field, found in vars(fields).items() if isinstance(found, str) and field != "finish_reason"]
+    # How an output ended, and which run it is of, can also be sliced by.
+    kept = {column for field in ("finish_reason", "run", "repeat") for column in columns.mapped.get(field, [])}
+    used = [*single, *fields.predictions, *options, *fields.stored.values(), *_IGNORED, *(columns.taken - kept)]
+    return replace(fields, used=frozenset(used))
+
+
+def _may_be_run(name: str, columns: Columns, options: list[str], patterns: tuple[str, ...]) -> bool:
+    if name in columns.taken or name in options or name in _IGNORED or field_of(name) not in (None, "prediction"):
+        return False
+    is_ours = name in _STORED_SCORES or name == "max_passage_length" or _NO_RUN.fullmatch(plain_name(name))
+    return name in patterns or not is_ours
+
+
+def _index_as_id(sheet: Sheet, columns: Columns, context: Context) -> str | None:
+    index = sheet.examples(UNNAMED_FIRST)
+    is_needed = not columns.candidates("question") and context.role != "alone"
+    is_labels = sheet.source is None and all(isinstance(label, str) for label in index)
+    if not index or not (is_needed or is_labels):
+        return None
+    sheet.log.note(f"The unnamed first column of {sheet.name}, a pandas index, was read as the id.")
+    return UNNAMED_FIRST
 
 
 def _answer_columns(
-    columns: Columns, first: dict[str, Any], options: list[str], context: Context, log: Log
+    sheet: Sheet, columns: Columns, first: dict[str, Any], options: list[str], context: Context, is_wide: bool
 ) -> tuple[str | None, str | None]:
     found = {
         "gold": [column for column in columns.candidates("gold") if column not in options],
-        "prediction": columns.candidates("prediction") or columns.candidates("generated_answer"),
+        "prediction": [] if is_wide else columns.candidates("prediction") or columns.candidates("generated_answer"),
     }
+    outputs = columns.candidates("model_output")
     for column in columns.candidates("answer"):
-        is_explorers = isinstance(first[column], dict) and "value" in first[column]
-        has_prediction = found["prediction"] or columns.candidates("model_output")
-        # With the question beside it and no other gold, `answer` is how gold files look.
-        is_bare = context.role == "beside gold" and not columns.candidates("question")
-        is_prediction = not has_prediction and context.role != "gold" and bool(found["gold"] or is_bare)
-        role = "prediction" if is_explorers or is_prediction else "gold"
+        is_models = is_model_answer(first[column])
+        if found["prediction"] or is_wide or context.role == "gold":
+            is_prediction = False
+        elif outputs:
+            is_prediction = len(found["gold"]) == 1 and _is_extracted(sheet, column, found["gold"][0], outputs[0])
+        else:  # With the question beside it and no other gold, `answer` is how gold files look.
+            is_prediction = bool(found["gold"]) or (context.role != "alone" and not columns.candidates("question"))
+        role = "prediction" if is_models or is_prediction else "gold"
         if role not in columns.mapped:
             found[role].append(column)
-        if is_prediction and not is_explorers:
+        if is_prediction and not is_models:
             found[role] += [name for name in first if field_of(name) is None and _ANSWER_LIKE.search(name)]
-            log.note(f"The column {column!r} of {columns.file} was read as the prediction.")
-    if context.role == "beside gold" and found["prediction"]:
+            sheet.log.note(f"The column {column!r} of {columns.file} was read as the prediction.")
+    if context.role == "beside gold" and (found["prediction"] or is_wide):
         found["gold"] = []  # the gold file is the authority
     return columns.only("gold", found["gold"]), columns.only("prediction", found["prediction"])
 
 
-def _check_enough(fields: Fields, sheet: Sheet, context: Context) -> None:
-    if not fields.gold and not fields.prediction:
-        needed = "a gold or a prediction column"
-    elif not fields.gold and not fields.id and not fields.question:
-        needed = "an id or a question column beside the prediction"
-    elif not fields.id and not fields.question and not (fields.prediction and context.role == "alone"):
-        needed = "an id or a question column beside the gold"
-    else:
-        return
-    raise ColumnsUnclear(
-        f"{sheet.name} has the columns {listed(sheet.columns, 12)}. Expected {needed}, or a benchmark's own "
-        "layout. Name the columns with --map FIELD=COLUMN, for example --map gold=truth --map prediction=guess."
+def _is_extracted(sheet: Sheet, answer: str, gold: str, output: str) -> bool:
+    """Whether `answer` was picked out of the output, and is not the gold in another form."""
+    rows = [[str(row.values.get(name)).strip().lower() for name in (answer, gold, output)] for row in sheet.head]
+    if all(ours == right for ours, right, _ in rows):
+        return False
+    from_output = sum(
+        (right.isalpha() and len(right) == 1) if ours.isalpha() and len(ours) == 1 else ours in text
+        for ours, right, text in rows
     )
+    return from_output * 2 > len(rows) or plain_name(gold) in ("correctanswer", "goldanswer", "trueanswer")

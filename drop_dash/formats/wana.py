@@ -8,7 +8,7 @@ from drop_dash.files.values import as_integer, as_label, as_list, as_text, is_ab
 from drop_dash.formats.articles import ArticleFile
 from drop_dash.formats.fields import named
 from drop_dash.formats.reading import Context, Entry, Reading, each_file, each_row, scalars
-from drop_dash.formats.table import UNUSABLE
+from drop_dash.formats.table_predictions import UNUSABLE
 from drop_dash.model.fingerprints import fingerprint
 from drop_dash.model.problems import BadRow, ColumnsUnclear, listed, quoted
 from drop_dash.model.records import NO_ANSWER, SPAN, YES_NO, Evidence, Gold, Lookup, Prediction, Question, content_id

@@ -135,7 +135,11 @@ def test_further_columns_become_dimensions_and_null_is_a_group(write):
 def test_hugging_faces_drop_rows_say_how_they_were_read(write):
     row = {"query_id": "q", "question": "Who?", "answers_spans": {"spans": ["Ann", "Bob"], "types": ["span", "span"]}}
     run = drop_dash.load(write("run.json", {"q": "Bob"}), gold=write("gold.jsonl", [row]))
-    assert (run.rule, run.scores["em"], problems(run)) == ("drop", 1, {"flattened_gold": 1})
+    assert (run.rule, run.scores["em"], problems(run)) == (
+        "drop",
+        1,
+        {"flattened_gold": 1, "gold_lacks_first_answer": 1},
+    )
 
 
 def test_hugging_faces_squad_rows_with_an_unanswerable_question(write):
@@ -155,7 +159,8 @@ def test_every_example_in_the_docs_can_be_read(write):
     for example in examples:
         beside_gold = "14" in example.read_text(encoding="utf-8")
         run = drop_dash.load(example, gold=gold if beside_gold else None)
-        assert (len(run.frame), run.problems) == (1, [])
+        is_hubs_drop = "answers_spans" in example.read_text(encoding="utf-8")
+        assert (len(run.frame), problems(run)) == (1, {"gold_lacks_first_answer": 1} if is_hubs_drop else {})
 
 
 @pytest.fixture

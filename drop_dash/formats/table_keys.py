@@ -1,0 +1,137 @@
+"""A multiple-choice table's options, and how its keys and predictions name them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from drop_dash.files.sheet import Row, Sheet
+from drop_dash.files.values import as_spans, as_text
+from drop_dash.formats.options import (
+    KeyReading,
+    agreed_index,
+    by_index,
+    by_letter,
+    by_number,
+    by_text,
+    fitting_readings,
+    labelled_options,
+    option_gold,
+)
+from drop_dash.formats.table_fields import Fields
+from drop_dash.model.options import OPTION_NAMES, letter_index
+from drop_dash.model.problems import BadRow, Log, quoted
+from drop_dash.model.records import Gold
+
+Options = tuple[str, ...]
+_BETWEEN_LETTERS = re.compile(r"\band\b|[\s,;|&/+()]+")
+_GOLD_LIKE = re.compile("answer|gold|label|target|correct|key|solution", re.IGNORECASE)
+# With this many rows, a column that always equals the key does not do so by chance.
+_ENOUGH_ROWS = 30
+
+
+def _several_letters(text: str, option_count: int) -> tuple[str, ...]:
+    """The letters of "AD" or "d, a", in order. Empty unless the text is several options' letters."""
+    letters = _BETWEEN_LETTERS.sub("", text) if len(text) < 100 else ""
+    is_word = text.isalpha() and not text.isupper() and list(text) != sorted(text)
+    indices = {letter_index(letter, option_count) for letter in letters}
+    is_several = len(indices) == len(letters) > 1 and None not in indices and not is_word
+    return tuple(sorted(letters.upper())) if is_several else ()
+
+
+class AnswerKeys:
+    """One file writes its keys in one way: as letters, numbers from 0 or 1, or the options' texts."""
+
+    def __init__(self, sheet: Sheet, fields: Fields, sample: Sequence[Row], separator: str | None) -> None:
+        self.columns, self.gold, self.separator = fields.options, fields.gold or "", separator
+        self.bare_letters = self._bare_letters(sheet, sample) if fields.gold and not fields.options else ()
+        self.examples: list[tuple[Row, Options]] = []
+        keys = []
+        for row in sample if fields.gold else ():
+            try:
+                labels, options = self.options(row.values)
+                keys += [(key, options) for key in self._parts(row.values.get(self.gold)) if not labels]
+            except BadRow:
+                continue  # reported when its turn comes
+            self.examples.append((row, options))
+        self.readings = self._fitting(keys)
+        self.is_by_letter = self.readings == [by_letter]
+        # A model that answers with lists was asked for all the right options, not for one of them.
+        answers = (row.values.get(name) for row in sample for name in fields.predictions)
+        self.lists_are_parts = any(isinstance(answer, list) and len(answer) > 1 for answer in answers)
+
+    def _bare_letters(self, sheet: Sheet, sample: Sequence[Row]) -> Options:
+        indices = (by_letter(str(row.values.get(self.gold)), OPTION_NAMES[:26]) or 0 for row in sample)
+        letters = tuple(OPTION_NAMES[: max(1, *indices) + 1])
+        sheet.log.note(f"{sheet.name} lists no options; they were taken as A to {letters[-1]}.")
+        return letters
+
+    def _fitting(self, keys: list[tuple[str, Options]]) -> list[KeyReading]:
+        fitting = fitting_readings((by_letter, by_index, by_number, by_text), keys)
+        if by_letter in fitting:
+            return [by_letter]
+        if by_index in fitting and by_number in fitting and len(self.columns) > 1 and self.columns[0][-1] in "01":
+            fitting.remove(by_number if self.columns[0].endswith("0") else by_index)  # as in option1, option2
+        return fitting
+
+    def _parts(self, key: Any) -> tuple[str, ...]:
+        return tuple(key.split(self.separator)) if self.separator and isinstance(key, str) else as_spans(key)
+
+    def options(self, values: dict[str, Any]) -> tuple[Options, Options]:
+        """The labels that the row gives its options, if any, and their texts."""
+        return labelled_options(values, self.columns) if self.columns else ((), self.bare_letters)
+
+    def _index(self, text: str, labels: Options, options: Options) -> int | None:
+        if labels and (label := text.strip().upper()) in labels:
+            return labels.index(label)
+        return by_letter(text, options) if self.is_by_letter else agreed_index(self.readings, text, options)
+
+    def golds(self, key: Any, labels: Options, options: Options, log: Log) -> tuple[Gold, ...]:
+        if type(key) is str and (index := self._index(key, labels, options)) is not None:
+            return option_gold(index)
+        golds = [self._gold(part, labels, options) for part in self._parts(key) or ("",)]
+        if len(golds) > 1 and isinstance(key, list):
+            if self.lists_are_parts:
+                return (Gold("option", tuple(sorted({letter for gold in golds for letter in gold.spans}))),)
+            log.note('Where the key is a list, any one of its options is right. If all are needed, write it as "AC".')
+        return tuple(golds)
+
+    def _gold(self, key: str, labels: Options, options: Options) -> Gold:
+        if (index := self._index(key, labels, options)) is not None:
+            return option_gold(index)[0]
+        if letters := _several_letters(key, len(options)):
+            return Gold("option", letters)
+        if key.strip() in ("", "-1"):
+            raise BadRow(f"the key is {quoted(key)}, a placeholder, as in a test split whose answers are hidden")
+        raise BadRow(f"the key {quoted(key)} does not name exactly one option; give it as a letter")
+
+    def chosen(self, spans: tuple[str, ...], key: Any, labels: Options, options: Options) -> tuple[str, ...]:
+        """A prediction as letters, where it is written like the key or names several options. Else as it is."""
+        if len(spans) > 1:
+            indices = [self._index(span, labels, options) for span in spans]
+            letters = {OPTION_NAMES[index] for index in indices if index is not None}
+            return spans if None in indices else tuple(sorted(letters))
+        text = spans[0] if spans else ""
+        is_like_key = labels or not self.is_by_letter or (len(text) > 1 and text == key)
+        if is_like_key and (index := self._index(text, labels, options)) is not None:
+            return (OPTION_NAMES[index],)
+        is_key_of_several = isinstance(key, list) or (isinstance(key, str) and len(key) > 1) or not self.gold
+        return (len(text) > 1 and is_key_of_several and _several_letters(text, len(options))) or spans
+
+    def copies(self, used: frozenset[str]) -> set[str]:
+        """The columns that only repeat the key, as its index, number, letter or text."""
+        equal: Counter[tuple[str, KeyReading]] = Counter()
+        keys = []
+        for row, options in self.examples[:200]:
+            if (index := self._index(str(row.values.get(self.gold)), (), options)) is not None:
+                keys.append(index)
+                for name, value in row.values.items():
+                    if name not in used and isinstance(value, str | int):
+                        readings = (by_letter, by_index, by_number, by_text)
+                        equal.update((name, read) for read in readings if read(as_text(value), options) == index)
+        is_telling = len(keys) >= _ENOUGH_ROWS and len(set(keys)) > 1
+        return {
+            name
+            for (name, _), count in equal.items()
+            if (count >= 0.95 * len(keys) if _GOLD_LIKE.search(name) else is_telling and count == len(keys))
+        }

@@ -1,0 +1,83 @@
+"""Tells the runs and repeats apart that one table holds under a `run` or `repeat` column."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from drop_dash.files.sheet import Row, Sheet
+from drop_dash.files.values import as_label
+from drop_dash.formats.fields import map_flag, named
+from drop_dash.formats.table_fields import Fields
+from drop_dash.formats.table_questions import QuestionReader
+from drop_dash.model.problems import MALFORMED, BadRow, Log
+
+# Such a column may be meant either way, so it is only pointed out.
+_LIKELY = {"model": "run", "model_name": "run", "system": "run", "seed": "repeat", "epoch": "repeat", "trial": "repeat"}
+
+
+class Part(NamedTuple):
+    run: str | None
+    repeat: str | None
+    rows: Iterable[Row]
+
+
+def parts_of(rows: Iterable[Row], sheet: Sheet, fields: Fields, questions: QuestionReader) -> list[Part]:
+    """A column that only has such a name splits the table if its groups are on the same questions."""
+    free = [name for name in sheet.columns if name not in fields.used]
+    columns = {field: next(iter(fields.mapped.get(field, [])), named(free, field)) for field in ("run", "repeat")}
+    likely = {column: field for name, field in _LIKELY.items() if (column := named(free, name))}
+    if not (likely or any(columns.values())):
+        return [Part(None, None, rows)]
+    rows = list(rows)
+    for field, column in columns.items():
+        if column and field not in fields.mapped and not _share_questions(rows, column, questions):
+            columns[field] = None
+    if any(columns.values()):
+        questions.used |= {column for column in columns.values() if column}
+        return _split(rows, columns["run"], columns["repeat"], sheet.log)
+    for column, field in likely.items():
+        if _share_questions(rows, column, questions):
+            sheet.log.note(
+                f"{sheet.name} holds the same questions for each {column!r}, and all were scored as one run. "
+                f"To tell them apart, give {map_flag(field, column)}."
+            )
+    return [Part(None, None, rows)]
+
+
+def _share_questions(rows: list[Row], column: str, questions: QuestionReader) -> bool:
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[str(row.values.get(column))].append(row)
+    if len(groups) < 2:
+        return False
+    seen, *others = sorted((_identities(group, questions) for group in groups.values()), key=len, reverse=True)
+    repeated = 0
+    for found in others:
+        repeated += len(found & seen)
+        seen |= found
+    return repeated * 2 >= sum(map(len, others)) > 0
+
+
+def _identities(rows: list[Row], questions: QuestionReader) -> set[Hashable]:
+    found: set[Hashable] = set()
+    unheard = Log()
+    for row in rows:
+        try:
+            question, lookup, *_ = questions.read(row, unheard, row.place.number)
+        except BadRow:
+            continue  # reported when its turn comes
+        found.add(question.fingerprint if question else lookup and (lookup.fingerprint or lookup.id))
+    return found
+
+
+def _split(rows: list[Row], run: str | None, repeat: str | None, log: Log) -> list[Part]:
+    groups: defaultdict[tuple[str | None, str | None], list[Row]] = defaultdict(list)
+    for row in rows:
+        try:
+            name = as_label(row.values.get(run)) if run else None
+            if name == "":
+                raise BadRow(f"it names no run in {run!r}")
+            groups[name, (as_label(row.values.get(repeat)) or None) if repeat else None].append(row)
+        except BadRow as error:
+            log.report(MALFORMED, row.place, str(error))
+    return [Part(*labels, group) for labels, group in groups.items()]
