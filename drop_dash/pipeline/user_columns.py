@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,8 +39,7 @@ def add_user_columns(
             cells[name][row] = value
     dimensions, added = [], []
     for original, by_row in cells.items():
-        labels = pd.Series([as_label(value) or None for value in by_row.values()], list(by_row), dtype="str")
-        labels = labels.reindex(pd.RangeIndex(len(extras)))
+        labels = _labels(by_row, len(extras))
         if (ours := expected.get(plain_name(original))) and ours not in columns:
             columns[ours] = labels
             continue
@@ -51,6 +51,12 @@ def add_user_columns(
         if dimension := _add_column(columns, column, labels, f"{name}_range" not in cells):
             dimensions.append(dimension)
     return dimensions, added
+
+
+def _labels(by_row: dict[int, Any], length: int) -> pd.Series:
+    label = lru_cache(maxsize=1024, typed=True)(lambda value: as_label(value) or None)
+    labels = pd.Series(list(map(label, by_row.values())), dtype="str")
+    return labels if len(labels) == length else labels.set_axis(list(by_row)).reindex(pd.RangeIndex(length))
 
 
 def _frame_name(name: str) -> str:

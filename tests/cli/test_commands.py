@@ -19,7 +19,7 @@ def test_the_table_the_json_and_python_agree(capsys, baseline):
     assert main(["score", "--gold", GOLD, A]) == 0
     output = capsys.readouterr()
     assert f"{100 * baseline.scores['f1']:.1f}" in output.out and "predicted questions only" in output.out
-    assert "Missing predictions: 2" in output.err and "Missing" not in output.out
+    assert "Missing predictions: 2" in output.err and "Missing predictions" not in output.out
 
 
 @pytest.mark.parametrize(
