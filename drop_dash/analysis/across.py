@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from drop_dash.analysis.across_votes import GOLD, votes_of
+from drop_dash.analysis.across_votes import GOLD, Votes
 from drop_dash.analysis.ranking import Ranked
 from drop_dash.analysis.ranking_questions import SharedQuestions, rows_in, shared_questions
 from drop_dash.model.columns import NONE, Dimension
@@ -57,10 +57,10 @@ class Across:
     @cached_property
     def suspects(self) -> list[SuspectGold]:
         """Likeliest first."""
-        votes = votes_of(self.shared)
+        votes = Votes(self.shared)
         found = suspect_golds(votes.codes, votes.codes == GOLD)
         places = [suspect.question for suspect in found]
-        ids, golds = (self.shared.column(name).iloc[places].tolist() for name in ("id", "gold"))
+        ids, golds = (column.iloc[places].tolist() for column in (self.shared.column("id"), self.shared.golds))
         return [
             SuspectGold(at, id, gold, votes.shown(at, answer), count, gold_votes)
             for (at, answer, count, gold_votes, _), id, gold in zip(found, ids, golds, strict=True)

@@ -1,11 +1,9 @@
 """Each system's vote on each question, with one code for answers that are the same."""
 
 import re
-from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
-import pandas as pd
 
 from drop_dash.analysis.ranking_questions import SharedQuestions
 from drop_dash.model.options import OPTION_NAMES
@@ -17,53 +15,55 @@ _NEGATIVE = re.compile(r"\s*[-−]\d")
 _LONGEST_ANSWER = 300  # longer texts are the same only if they are written the same
 
 
-class Votes(NamedTuple):
-    shared: SharedQuestions
-    codes: np.ndarray  # a row a system, a column a question
+class Votes:
+    """`codes` has a row a system and a column a question.
+
+    A system with repeats votes once, for the answer that most of them give, or not at all.
+    """
+
+    def __init__(self, shared: SharedQuestions) -> None:
+        self._shared = shared
+        self._questions = [shared.run.questions[row] for row in shared.rows[shared.reference].tolist()]
+        self._code_of_key = {"": NO_VOTE}
+        self._code_of_answer: dict[tuple[str, bool], int] = {}
+        self._gold_codes: dict[int, set[int]] = {}
+        self.codes = np.array([self._votes_of(name) for name in shared.systems])
 
     def shown(self, question: int, code: int) -> str:
         """As a system that votes for it wrote it. An option has the letter that goes with the gold shown."""
-        shared = self.shared
-        voter = list(shared.systems)[int((self.codes[:, question] == code).argmax())]
-        answers = [str(run.frame["prediction"].iloc[rows[question]]) for run, rows in shared.repeats(voter)]
-        key = _option_key if _is_choice(shared) else _text_key
-        keys = list(map(key, answers))
-        commonest = max(keys, key=keys.count)
-        options = shared.run.questions[shared.rows[shared.reference][question]].options if _is_choice(shared) else ()
-        named = (f"{letter}. {option}" for letter, option in zip(OPTION_NAMES, options, strict=False))
-        return next((option for option in named if key(option) == commonest), answers[keys.index(commonest)])
+        options = self._questions[question].options
+        if options:
+            answers = [f"{name}. {option}" for name, option in zip(OPTION_NAMES, options, strict=False)]
+        else:
+            voter = list(self._shared.systems)[int((self.codes[:, question] == code).argmax())]
+            answers = [run.frame["prediction"].iloc[rows[question]] for run, rows in self._shared.repeats(voter)]
+        return next((answer for answer in answers if self._code(answer, bool(options)) == code), "")
 
-
-def votes_of(shared: SharedQuestions) -> Votes:
-    """A system with repeats votes once, for the answer that most of them give, or not at all."""
-    key = _option_key if _is_choice(shared) else _text_key
-    code_of_key, code_of_text = {"": NO_VOTE}, {}
-
-    def encode(answers: pd.Series) -> np.ndarray:
-        positions, texts = pd.factorize(answers.fillna(""))
-        found = texts.tolist()
-        for text in found:
-            if text not in code_of_text:
-                code_of_text[text] = code_of_key.setdefault(key(text), len(code_of_key))
-        return np.array([code_of_text[text] for text in found], dtype=np.int64)[positions]
-
-    votes = []
-    for name in shared.systems:
-        each = np.full((len(shared.repeats(name)), len(shared)), GOLD)
-        for codes, (run, rows) in zip(each, shared.repeats(name), strict=True):
-            is_wrong = run.frame[run.rule.exact].to_numpy()[rows] < 1
-            answers = encode(run.frame["prediction"].iloc[rows[is_wrong]])
-            if not _is_choice(shared):
-                # "Three" for the gold 3 fails, but it sides with the gold.
-                answers[(answers != NO_VOTE) & (answers == encode(run.frame["gold"].iloc[rows[is_wrong]]))] = GOLD
-            codes[is_wrong] = answers
+    def _votes_of(self, name: str) -> np.ndarray:
+        repeats = self._shared.repeats(name)
+        each = np.full((len(repeats), len(self._questions)), GOLD)
+        for codes, (run, rows) in zip(each, repeats, strict=True):
+            wrong = np.flatnonzero(run.frame[run.rule.exact].to_numpy()[rows] < 1)
+            answers = run.frame["prediction"].iloc[rows[wrong]].fillna("").tolist()
+            codes[wrong] = list(map(self._wrong_vote, wrong.tolist(), answers))
         middle = np.sort(each, axis=0)[len(each) // 2]  # what more than half give is always in the middle
-        votes.append(np.where((each == middle).mean(axis=0) > 0.5, middle, NO_VOTE))
-    return Votes(shared, np.array(votes))
+        return np.where((each == middle).mean(axis=0) > 0.5, middle, NO_VOTE)
 
+    def _wrong_vote(self, position: int, answer: str) -> int:
+        question = self._questions[position]
+        code = self._code(answer, bool(question.options))
+        if question.options or code == NO_VOTE:
+            return code
+        if position not in self._gold_codes:
+            self._gold_codes[position] = {self._code(" ".join(gold.spans), False) for gold in question.golds}
+        return GOLD if code in self._gold_codes[position] else code  # "Three" fails, but sides with the gold 3
 
-def _is_choice(shared: SharedQuestions) -> bool:
-    return shared.run.rule.answers == ("choice",)
+    def _code(self, answer: str, is_option: bool) -> int:
+        code = self._code_of_answer.get((answer, is_option))
+        if code is None:
+            key = _option_key(answer) if is_option else _text_key(answer)
+            code = self._code_of_answer[answer, is_option] = self._code_of_key.setdefault(key, len(self._code_of_key))
+        return code
 
 
 def _option_key(answer: str) -> str:

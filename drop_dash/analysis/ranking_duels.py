@@ -7,9 +7,8 @@ import pandas as pd
 
 from drop_dash.analysis.ranking_questions import SharedQuestions
 from drop_dash.model.columns import TASK
+from drop_dash.rules.tasks import PROMPT_SCORES
 from drop_dash.stats.ranking import duel_win_scores
-
-_PROMPT_SCORES = "prompt_scores"  # the column that holds a question's exact score under each prompt
 
 
 class Duels(NamedTuple):
@@ -34,11 +33,11 @@ def _best(scores: np.ndarray) -> np.ndarray:
 def _scores_by_prompt(shared: SharedQuestions, name: str, metric: str) -> np.ndarray:
     """A row a prompt, as the mean over the repeats."""
     repeats, own = shared.repeats(name), shared.scores(name, metric)
-    if metric != shared.run.rule.exact or not all(_PROMPT_SCORES in run.frame for run, _ in repeats):
+    if metric != shared.run.rule.headline or not all(PROMPT_SCORES.name in run.frame for run, _ in repeats):
         return np.asarray(own.mean(axis=0, keepdims=True))
     tables = []
     for (run, rows), scores in zip(repeats, own, strict=True):
-        cells = run.frame[_PROMPT_SCORES].to_numpy()[rows]
+        cells = run.frame[PROMPT_SCORES.name].to_numpy()[rows]
         table = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells])
         # A task with a single prompt has its one score under every prompt.
         tables.append(pd.DataFrame(np.where(table.isna(), scores[:, None], table), columns=table.columns))

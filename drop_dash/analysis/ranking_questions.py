@@ -57,6 +57,13 @@ class SharedQuestions:
         each = (self.column("cluster", name).to_numpy() for name in self.systems)
         return min(each, key=lambda clusters: len(pd.unique(clusters)))
 
+    @property
+    def golds(self) -> pd.Series:
+        """The first of each question. A run's own column has the one that suits its answer, or its order of options."""
+        run, rows = self.run, self.rows[self.reference]
+        has_options = np.array([bool(run.questions[row].options) for row in rows.tolist()])
+        return self.column("gold").where(has_options, pd.Series(run.dataset.frame["gold"].array.take(rows)))
+
     @cached_property
     def metrics(self) -> list[str]:
         return [metric for metric in self.run.metrics if all(metric in run.metrics for run in self.systems.values())]
@@ -148,7 +155,7 @@ def _why_unrelated(run: ScoredRun, reference: ScoredRun) -> str:
 
 def _require_two(left: list[str], set_aside: Mapping[str, str]) -> None:
     if len(left) < 2:
-        reasons = "".join(f" {name} {reason}." for name, reason in set_aside.items())
+        reasons = "".join(f" {name} {reason}." for name, reason in list(set_aside.items())[:5])
         raise InputError(
             f"A ranking needs two or more systems on the same questions.{reasons} Name several runs, or a table's "
             "columns with --runs. `compare` takes two runs that share only some questions."

@@ -75,7 +75,7 @@ def ranking_question_table(ranked: Ranked) -> pd.DataFrame:
     shared, found = ranked.shared, across(ranked)
     suspects = pd.DataFrame(found.suspects, columns=["question", "id", "gold", "answer", "votes", "gold_votes"])
     suspects = suspects.assign(rank=suspects.index + 1).set_index("question").reindex(range(len(shared)))
-    columns = {name: shared.column(name) for name in ("id", "question", "gold")}
+    columns = {name: shared.column(name) for name in ("id", "question")} | {"gold": shared.golds}
     columns |= {"solved_by": pd.Series(found.solvers), "suspect_answer": suspects["answer"].fillna("")}
     for name in ("rank", "votes"):
         columns[f"suspect_{name}"] = suspects[name].astype("Int64").astype(object).where(suspects[name].notna(), np.nan)

@@ -1,0 +1,116 @@
+import json
+
+import pandas as pd
+import pytest
+
+import drop_dash
+from drop_dash.analysis.filters import Filters
+from drop_dash.cli import main
+from drop_dash.report.content import Chart, Group, Picker, Questions, Table, Text
+from drop_dash.report.ranking import brief, page
+from drop_dash.report.view import View
+from tests.builders import SAMPLES
+from tests.ranking_builders import answer_rows, answering, scoring
+
+
+def found(blocks, kind, name=None):
+    every = [
+        inner for block in blocks for inner in (found(block.blocks, kind) if isinstance(block, Group) else [block])
+    ]
+    return [block for block in every if isinstance(block, kind) and (name is None or block.name == name)]
+
+
+def text_of(content):
+    return " ".join(block.text for block in found(content.blocks, Text))
+
+
+@pytest.fixture(scope="module")
+def systems(baseline, improved):
+    others = (
+        drop_dash.load(SAMPLES / "drop" / name, SAMPLES / "drop/gold.json") for name in ("large", "few_shot.json")
+    )
+    return {run.name: run.scored for run in (baseline, improved, *others)}
+
+
+def test_a_cell_of_the_matrix_opens_compare_on_its_pair(systems):
+    view = View("ranking")
+    (chart,) = found(page(systems, view).blocks, Chart, "pairs")
+    cells, names = chart.figure["data"][0], ["large", "improved", "few_shot", "baseline"]
+    assert len(chart.links) == 12
+    for column, base, text, link in zip(cells["x"], cells["base"], cells["text"], chart.links, strict=True):
+        opened = view.follow(link)
+        assert (opened.page, opened.a, opened.b) == ("compare", names[column], names[round(base + 0.47)])
+        gap = systems[opened.b].scores["f1"] - systems[opened.a].scores["f1"]
+        assert float(text.split()[0]) == pytest.approx(100 * gap, abs=0.051)
+    assert chart.table.frame.iloc[1, 1:].str[-1:].tolist() == ["▼", "", "7", "▲"]
+
+
+def test_the_best_of_each_group_is_bold_also_where_groups_are_rows():
+    for groups, bold in ((2, {(0, 1), (1, 2), (0, 3)}), (12, {(1, 2), *((row, 1) for row in range(13) if row != 1)})):
+        runs = {}
+        for name, solves in (("A", lambda group: group != 1), ("B", lambda group: group == 1)):
+            where = [0, *range(groups)] * 3
+            rows = answer_rows(["yes" if solves(group) else "no" for group in where])
+            runs[name] = drop_dash.load([row | {"category": f"c{at:02}"} for row, at in zip(rows, where, strict=True)])
+        (table,) = found(brief(drop_dash.rank(runs).ranked, "category").blocks, Table, "ranking_by_category")
+        assert table.bold == bold
+
+
+def test_it_says_which_filters_it_ignores(systems):
+    content = page(systems, View("ranking", Filters({"gold_type": ("date",)}, failures_only=True)))
+    dates = (systems["baseline"].frame["gold_type"] == "date").sum()
+    assert f"{dates} of 140 questions" in text_of(content) and "themselves: Failures only." in text_of(content)
+
+
+def test_suspects_are_listed_likeliest_first_with_their_votes():
+    answers = {"A": ["yes", "no", "never"], "B": ["yes", "no", "never"], "C": ["yes", "yes", "never"]}
+    content = page({name: answering(*given).scored for name, given in answers.items()}, View("ranking", view="suspects"))
+    (listed,) = found(content.blocks, Questions)
+    assert (listed.names, listed.rows[0].tolist()) == (["C", "A", "B"], [2, 1])
+    assert listed.remarks[1] == "Suspect: 2 of 3 vote for 'no', and 1 for the gold."
+    assert "Without them the rank changes for A (from 2 to 1) and B" in text_of(content)
+
+
+def test_a_link_with_unknown_values_or_a_single_run_gives_a_page(systems):
+    assert "large is best" in text_of(page(systems, View("ranking", metric="x", by="x", view="x", a="x")))
+    assert "No question" in text_of(page(systems, View("ranking", Filters({"gold_type": ("x",)}))))
+    assert "two or more" in text_of(page({"alone": systems["large"]}, View("ranking")))
+
+
+def test_of_many_systems_the_matrix_shows_a_stretch_that_can_be_moved():
+    systems = {f"s{right}": scoring([1] * right + [0] * (40 - right)).scored for right in range(40)}
+    view = View("ranking")
+    (places,) = (block for block in found(page(systems, view).blocks, Picker) if block.label == "Places")
+    (chart,) = found(page(systems, view.follow(places.options[-1].link)).blocks, Chart, "pairs")
+    assert chart.table.frame["System"].tolist() == [f"{40 - right}. s{right}" for right in range(29, -1, -1)]
+
+
+def _klokan(data):
+    paths = sorted((data / "reasoning/klokan").glob("*.json"))
+    return paths, [drop_dash.load(path) for path in paths]
+
+
+def _mmlu(data):
+    path = data / "many/mmlu_answers.csv"
+    return [path, "--runs", "*_*"], [drop_dash.load(path, runs=name) for name in pd.read_csv(path, nrows=0).columns[5:]]
+
+
+def _workflows(data):
+    paths = sorted((data / "many/repeats").iterdir())
+    runs = [drop_dash.load(path, rule="drop", alternatives="|") for path in paths]
+    return [*paths, "--rule", "drop", "--alternatives", "|"], runs
+
+
+@pytest.mark.parametrize("case", [_klokan, _mmlu, _workflows])
+def test_the_page_the_command_and_python_give_one_ranking(data, case, capsys):
+    arguments, runs = case(data)
+    assert main(["rank", *map(str, arguments), "--json"]) == 0
+    printed, ranking = json.loads(capsys.readouterr().out), drop_dash.rank(runs[::-1])
+    result = json.loads(json.dumps(ranking.to_dict()))
+    assert len(printed["systems"]) == len(runs) >= 5
+    for key in ("systems", "pairs", "suspect_gold", "sentence"):
+        assert printed[key] == result[key]
+    (table,) = found(page({run.name: run.scored for run in runs}, View("ranking")).blocks, Table, "ranking")
+    assert table.frame.iloc[:, :3].to_numpy().tolist() == [
+        [system["rank"], name, system["score"]] for name, system in printed["systems"].items()
+    ]
