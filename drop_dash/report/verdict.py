@@ -28,12 +28,13 @@ def verdict_on(paired: PairedRuns, pairs: pd.DataFrame, names: Sequence[str] = (
     verdict = _plain_verdict(paired, test, sides)
     gaps, answered = _gaps(paired, sides), paired.answered(pairs)
     if 0 < len(answered) < len(pairs):
-        fair = _plain_verdict(paired, paired.test_of(answered, tests), sides)
+        fair_test = paired.test_of(answered, tests)
+        fair = _plain_verdict(paired, fair_test, sides)
         if gaps or fair.winner != verdict.winner:
             both = f"On the {counted(len(answered), 'question')} that both answered"
             lead = f"{gaps or 'Missing predictions decide this.'} {both}, {_continued(fair.lead)}"
             official = f"With the missing ones scored 0, as officially, {_short(test)}: {_figures(paired, test)}"
-            verdict = Verdict(lead, f"{fair.details} {official}".strip(), fair.winner)
+            verdict = Verdict(lead, f"{_figures(paired, fair_test)} {official}", fair.winner)
     elif gaps:
         verdict = verdict._replace(
             lead=f"{gaps} On these {counted(len(pairs), 'question')}, {_continued(verdict.lead)}"
@@ -134,7 +135,8 @@ def _short(test: Difference) -> str:
 
 def _continued(lead: str) -> str:
     """A lead as the second half of a sentence."""
-    return lead if lead.startswith(("A ", "B ")) else "the verdict is “" + lead.replace(":", "”:", 1)
+    subject = {"Cannot": "one", "Identical:": "they are", "Not": "the difference is"}.get(lead.split()[0])
+    return f"{subject} {lead[0].lower()}{lead[1:]}" if subject else lead
 
 
 def _gaps(paired: PairedRuns, sides: Sequence[str]) -> str:

@@ -43,5 +43,5 @@ def answer(run: ScoredRun, name: str) -> Text:
         first = f"Read the {'warning' if len(found) == 1 else f'{len(found)} warnings'} below before quoting it."
         return Text(" ".join([score, first, *[read] * bool(problems), *doubts]), "warning", lead="Not as it stands.")
     if problems:
-        return Text(" ".join([score, read, *doubts]), "warning", lead="Only once the rows below are checked.")
+        return Text(" ".join([score, read, *doubts]), "warning", lead="Probably, but check the rows below.")
     return Text(" ".join([score, read, *doubts]), "info", lead="Yes, with small doubts." if doubts else "Yes.")

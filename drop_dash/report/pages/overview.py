@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from drop_dash.model.columns import CAUSE, GOLD_TYPE, OUTCOME, TASK, Dimension
+from drop_dash.model.columns import ANSWER_TYPE, CAUSE, GOLD_TYPE, OUTCOME, TASK, Dimension
 from drop_dash.model.run import ScoredRun, answered
 from drop_dash.report import chips, controls
-from drop_dash.report.content import Block, Chart, Group, Heading, Page, Table, Text
+from drop_dash.report.content import Block, Group, Heading, Page, Text
 from drop_dash.report.export import counted
 from drop_dash.report.findings import causes_of, findings
 from drop_dash.report.scope import Scope, varies
@@ -47,12 +47,11 @@ def brief(run: ScoredRun) -> Page:
     blocks: list[Block] = [Text(f"{run.name}: {', '.join(counts)}"), scores.all_scores(scope)]
     blocks += [*scores.qualifications(scope), *_per_task(scope), *scores.extraction(scope), *scores.repeats(scope)]
     blocks += panels.panels(scope, "overview")
-    for dimension in [found for found in _dimensions(scope) if found.name != GOLD_TYPE.name][:_ALWAYS_SHOWN]:
+    for dimension in _leading(scope, _dimensions(scope)):
         blocks += groups.scores_by(scope, dimension, as_table=True)
-    for card in groups.why_it_fails(scope, causes_of(run, frame)):
-        shown = card.blocks[0] if isinstance(card, Group) else card
-        if isinstance(table := shown.table if isinstance(shown, Chart) else shown, Table):
-            blocks.append(replace(table, frame=table.frame.drop(columns="Meaning")))
+    if len(causes := causes_of(run, frame)):
+        table = groups.cause_table(scope, causes)
+        blocks.append(replace(table, frame=table.frame.drop(columns="Meaning")))
     return Page(blocks, run.signature)
 
 
@@ -78,10 +77,17 @@ def _dimensions(scope: Scope) -> list[Dimension]:
     return [found for found in run.listed_dimensions if found.name not in elsewhere and varies(run.frame, found)]
 
 
+def _leading(scope: Scope, dimensions: list[Dimension]) -> list[Dimension]:
+    """Those that are always shown. Beside the answer type, the first gold's type would say the same again."""
+    is_repeated = ANSWER_TYPE.name in scope.run.dimensions
+    return [found for found in dimensions if not (found == GOLD_TYPE and is_repeated)][:_ALWAYS_SHOWN]
+
+
 def _breakdowns(scope: Scope) -> list[Block]:
     dimensions = _dimensions(scope)
-    cards = [card for found in dimensions[:_ALWAYS_SHOWN] for card in groups.group_card(scope, found)]
-    others = sorted(dimensions[_ALWAYS_SHOWN:], key=lambda found: found.name == GOLD_TYPE.name)
+    leading = _leading(scope, dimensions)
+    cards = [card for found in leading for card in groups.group_card(scope, found)]
+    others = sorted((found for found in dimensions if found not in leading), key=lambda found: found == GOLD_TYPE)
     # A URL may name any dimension.
     asked = controls.named(scope.run.listed_dimensions, scope.view.by)
     if asked and asked not in dimensions:

@@ -6,7 +6,7 @@ from drop_dash.analysis.breakdown import breakdown, with_intervals
 from drop_dash.model.causes import CAUSES
 from drop_dash.model.columns import CAUSE, SCORE_BAND, Dimension
 from drop_dash.report import charts, tables
-from drop_dash.report.content import Block, Chart, Group, Text
+from drop_dash.report.content import Block, Chart, Group, Table, Text
 from drop_dash.report.export import counted, percent
 from drop_dash.report.findings import cause_link
 from drop_dash.report.scope import Scope, varies
@@ -45,10 +45,8 @@ def one_group(frame: pd.DataFrame, dimension: Dimension, noun: str = "question")
     return Text(f"{dimension.label} is “{value}” for all {counted(len(frame), noun)}.", "quiet")
 
 
-def why_it_fails(scope: Scope, causes: pd.DataFrame) -> list[Block]:
+def cause_table(scope: Scope, causes: pd.DataFrame) -> Table:
     """`causes` is `points_lost` by cause."""
-    if causes.empty:
-        return []
     run, label = scope.run, scope.run.rule.label(scope.run.rule.headline)
     links = [
         scope.link(cause_link(run, scope.frame, str(cause), count), page=None)
@@ -56,10 +54,17 @@ def why_it_fails(scope: Scope, causes: pd.DataFrame) -> list[Block]:
     ]
     meanings = [CAUSES[cause].meaning for cause in causes.index]
     columns = {"Failures": causes["failures"], f"{label} points lost": causes["lost"], "Meaning": meanings}
-    table = tables.by_group("causes", CAUSE, causes.index, columns, links)
+    return tables.by_group("causes", CAUSE, causes.index, columns, links)
+
+
+def why_it_fails(scope: Scope, causes: pd.DataFrame) -> list[Block]:
+    if causes.empty:
+        return []
+    table, rule = cause_table(scope, causes), scope.run.rule
     if len(causes) == 1:
         return [Group([table], title="Why it fails")]
-    chart = Chart("causes", charts.cause_bars(tables.labelled(causes, CAUSE), label), table, links)
+    figure = charts.cause_bars(tables.labelled(causes, CAUSE), rule.label(rule.headline))
+    chart = Chart("causes", figure, table, [table.links.get((row, 1)) for row in range(len(causes))])
     caption = f"The causes add up to the {percent(causes['lost'].sum())} points short of 100."
     return [Group([chart], title="Why it fails", caption=caption)]
 

@@ -1,0 +1,78 @@
+import csv
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+
+import drop_dash
+from drop_dash.report.content import Heading, Page, Table, Text
+from drop_dash.report.export import as_csv, as_latex, as_markdown, as_text, render
+from tests.builders import SAMPLES
+from tests.conftest import unavailable
+from tests.report.pages import every_page
+
+TABLE = Table(
+    "t",
+    pd.DataFrame({"Group": ["007", "b", "All"], "n": [1, 2, 3], "F1": [0.5, None, 0.25], "Gain": [0.1, -0.02, 0.0]}),
+    signed=["Gain"],
+    totals=1,
+    bold={(0, 2)},
+)
+HOSTILE = r"\input{x} 50% $a_b^c$ & #1 ~ <i> [x] *y* `z` --flag ž"
+
+
+def test_signs_bold_and_totals_carry_over():
+    assert [line.split() for line in as_text(TABLE).splitlines()[2:4]] == [
+        ["007", "1", "*50.0", "+10.0"],
+        ["b", "2", "-2.0"],
+    ]
+    assert as_text(TABLE).splitlines()[4].startswith("---")
+    assert as_markdown(TABLE, "").splitlines()[2:5] == [
+        "| 007 | 1 | **50.0** | +10.0 |",
+        "| b | 2 |  | -2.0 |",
+        "| *All* | *3* | *25.0* | *0.0* |",
+    ]
+    assert as_latex(TABLE, "").splitlines()[6:11] == [
+        r"007 & 1 & \textbf{50.0} & +10.0 \\",
+        r"b & 2 &  & $-$2.0 \\",
+        r"\midrule",
+        r"All & 3 & 25.0 & 0.0 \\",
+        r"\bottomrule",
+    ]
+    assert as_csv(TABLE, "s").splitlines()[1:] == ["007,1,50.00,+10.00", "b,2,,-2.00", "All,3,25.00,0.00", "# s"]
+
+
+def test_a_users_text_stays_text():
+    page = Page([Text("1. one\x1b[2J"), Text("- <b>"), Table("t", pd.DataFrame({"a": ["=1+1"]}))], "s")
+    assert "\x1b" not in render(page, "text")
+    assert render(page, "markdown").startswith("1\\. one \\[2J\n\n\\- \\<b\\>\n")
+    assert list(csv.reader(render(page, "csv").splitlines()))[2:] == [["a"], ["'=1+1"], [], ["# s"]]
+
+
+def compiled(latex, folder):
+    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
+        unavailable("pdflatex or pdftotext is not installed")
+    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs}\begin{document}"
+    (folder / "paper.tex").write_text(f"{preamble}\n{latex}\n\\end{{document}}\n", encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "paper.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == 0, done.stdout[-2000:]
+    return done.stdout, subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=folder, encoding="utf-8")
+
+
+def test_latex_compiles_wraps_and_prints_a_users_text_as_it_is(tmp_path):
+    long = pd.DataFrame({"(What)": [HOSTILE, "word " * 60, "x" * 150], "A header of many words": [0.1, 0.2, 0.3]})
+    page = Page([Heading("a_b & c"), Text(HOSTILE, lead="100%"), Table("t", long), TABLE], "line\nbreak")
+    log, text = compiled(render(page, "latex"), tmp_path)
+    assert "Overfull" not in log
+    assert HOSTILE.replace("fl", "") in text.replace("ﬂ", "").replace("fl", "")
+
+
+@pytest.mark.parametrize("sample", ["drop", "umimeto"])
+def test_every_page_compiles_within_the_margins(sample, tmp_path):
+    gold = SAMPLES / "drop/gold.json" if sample == "drop" else None
+    a, b = (drop_dash.load(next((SAMPLES / sample).glob(f"{name}*")), gold).scored for name in ("baseline", "improved"))
+    log, text = compiled("".join(render(page, "latex") for _, _, page in every_page(a, b)), tmp_path)
+    assert "improved (B) beats baseline (A)" in text
+    assert not [line for line in log.splitlines() if line.startswith("Overfull \\hbox")]
