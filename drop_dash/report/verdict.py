@@ -30,7 +30,7 @@ def verdict_on(paired: PairedRuns, pairs: pd.DataFrame, names: Sequence[str] = (
     if 0 < len(answered) < len(pairs):
         fair_test = paired.test_of(answered, tests)
         fair = _plain_verdict(paired, fair_test, sides)
-        if gaps or fair.winner != verdict.winner:
+        if gaps or (fair.winner != verdict.winner and {"a", "b"} & {fair.winner, verdict.winner}):
             both = f"On the {counted(len(answered), 'question')} that both answered"
             lead = f"{gaps or 'Missing predictions decide this.'} {both}, {_continued(fair.lead)}"
             official = f"With the missing ones scored 0, as officially, {_short(test)}: {_figures(paired, test)}"

@@ -62,7 +62,7 @@ def choices(stored, stated):
             "options": ["one", "two", "three", "four"],
             "gold": "A",
             "prediction": letter,
-            "output": f"Let me think it over. The answer is {said}." if said else "Let me think it over.",
+            "model_output": f"Let me think it over. The answer is {said}." if said else "Let me think it over.",
         }
         for at, (letter, said) in enumerate(zip(stored, stated, strict=True))
     ]

@@ -53,7 +53,7 @@ def check_links(a, b, **query):
             listed = PairedScope(paired, opened).listed if opened.page == "compare" else mask_of(run, opened.filters)
             count, numbers = int(listed.sum()), re.findall(r"\d+(?:\.\d+)?%?", text.replace(",", ""))
             forms = {str(count), percent(count / max(in_view, 1)), f"{count / len(run.frame):.0%}"}
-            assert count and forms & set(numbers), (shown.page, text, link, count)
+            assert (count or text.startswith("0 ")) and forms & set(numbers), (shown.page, text, link, count)
             checked += 1
     return checked
 
@@ -92,12 +92,11 @@ def test_on_a_real_run_that_lacks_a_tenth(data):
 
 
 def test_on_slices_of_runs_that_each_lack_answers():
-    topics = ["hard"] * 60 + ["easy"] * 140
-    gold = [{key: row[key] for key in ("id", "question", "gold")} for row in answers("x" * 200)]
+    rows = answers("x" * 200, language=["czech"] * 60 + ["thai"] * 140)
+    gold = [{key: value for key, value in row.items() if key != "prediction"} for row in rows]
 
     def run(wrong, missing):
-        rows = answers(["y" if at in wrong else "x" for at in range(200)], topic=topics)
-        return drop_dash.load([{**row, "topic": topics[at]} for at, row in enumerate(rows) if at not in missing], gold)
+        return drop_dash.load({f"q{at}": "y" if at in wrong else "x" for at in range(200) if at not in missing}, gold)
 
     a, b = run(range(50), range(0, 200, 9)).scored, run(range(5), range(1, 200, 7)).scored
     found = [table for _, _, page in every_page(a, b) for table in blocks_of(page, Table) if table.name == "slices"]

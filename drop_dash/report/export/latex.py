@@ -30,7 +30,7 @@ _ESCAPES = str.maketrans(
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 _PREAMBLE = r"% Needs \usepackage{booktabs}"
 # How many characters fill a line of an article at each size, and how many the gap between two columns takes.
-_SIZES = {"": (66, 2.4), r"\footnotesize\setlength{\tabcolsep}{3pt}": (80, 1.4)}
+_SIZES = {"": (63, 2.2), r"\footnotesize\setlength{\tabcolsep}{3pt}": (75, 1.3)}
 _LONGEST_WORD = 20
 
 

@@ -100,7 +100,7 @@ def _what_moved(scope: PairedScope, listed: Sequence[str]) -> Picker:
     options = [
         Option(f"{counts[change]:,} {change}", scope.link({"change": [change]}), tuple(listed) == (change,))
         for change in CHANGES
-        if counts[change] or "partial" not in change
+        if counts[change] or change in ("fixed", "broken")
     ]
     if changed := counts[list(CHANGED)].sum():
         options.insert(0, Option(f"{changed:,} changed", scope.link({"change": []}), listed == CHANGED))
