@@ -64,10 +64,12 @@ def _fit(lines: list[str], delimiter: str, is_known: IsKnown) -> tuple[int, floa
 def _records(name: str, lines: list[str], delimiter: str, log: Log) -> Iterator[Cells]:
     first = next((line for line in lines if line.count(delimiter) > 0), "")
     spaced = first.count(delimiter) == first.count(delimiter + " ")
-    start = 0
+    start = reread = open_until = 0
     while start < len(lines):
         base = start
-        rest = (lines[index] for index in range(base, len(lines)))
+        # Where line after line opens a quote that never closes, each is tried alone, not to the end again.
+        stop = base + 1 if base < open_until and reread > 10 * len(lines) else len(lines)
+        rest = (lines[index] for index in range(base, stop))
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=spaced, strict=True)
         try:
             for cells in reader:
@@ -83,7 +85,8 @@ def _records(name: str, lines: list[str], delimiter: str, log: Log) -> Iterator[
             # Go on from the next line, so that one open quote does not swallow the rest.
             place, line = Place(name, "line", start + 1), lines[start]
             start += 1
-            if "end of data" in str(error) and not lines[-1].endswith(("\n", "\r")):
+            reread, open_until = reread + base + reader.line_num - start, max(open_until, base + reader.line_num)
+            if "end of data" in str(error) and stop == len(lines) and not lines[-1].endswith(("\n", "\r")):
                 log.report(MALFORMED, place, f"the file is cut short inside a quote, at line {len(lines)}")
                 return
             if delimiter == "\t" and not _UNDECODED.search(line):

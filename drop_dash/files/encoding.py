@@ -2,120 +2,85 @@
 
 import codecs
 import re
-import shutil
 from itertools import islice
 
-from drop_dash.files import limits
+from drop_dash.files.limits import MB
 from drop_dash.files.scratch import Scratch
 from drop_dash.files.sources import Source
 from drop_dash.model.problems import Check, InputError, Log, Place
 
 ASSUMED = Check("assumed_encoding", "Files with an assumed encoding", "If accents look wrong, name it with --encoding.")
-_SAMPLE_BYTES = 2 * limits.MB
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Letters that a language adds to ASCII. A few accents in mostly ASCII text are too little for a
-# statistical detector, but they fit only one of these.
-_LATIN_ALPHABETS = (
-    ("cp1252", "àáâäåæçèéêëíîïñóôöúüßœ£¥²¼½¾"),  # English, which borrows from all of the next three
-    ("cp1252", "àâæçéèêëîïôœùûüÿ"),
-    ("cp1252", "áéíóúñüãõçâêôàòì¿¡"),
-    ("cp1252", "äöüßåøæé"),
-    ("cp1250", "áčďéěíňóřšťúůýžäľĺôŕ"),
-    ("cp1250", "ąćęłńóśźż"),
-    ("cp1250", "áéíóöőúüű"),
-    ("cp1254", "çğıöşüâîû"),
+UNDECODABLE = Check(
+    "undecodable_bytes",
+    "Lines with bytes that the encoding does not have",
+    "Those bytes were read as \ufffd. If the file is not damaged, name its encoding with --encoding.",
 )
-_OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949"]
+_SEARCHED_MB = 256
+_SAMPLE_BYTES = 200_000  # as much as chardet looks at
+_NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
+_BAD_BYTE = "\udcff"  # no decoded text holds this
+codecs.register_error("drop_dash.mark", lambda error: (_BAD_BYTE, error.end))
 
 
 def as_utf8(source: Source, encoding: str | None, log: Log) -> Source:
-    sample = source.start(_SAMPLE_BYTES)
-    found = _unicode_encoding(sample)
-    telling = sample if found or not sample.isascii() else _first_accents(source)
-    if found == "utf-8" or (found is None and _is_utf8(telling)):
-        _refuse_binary(source, sample)
-        return source if b"\n" in sample or b"\r" not in sample else _recode(source, "utf-8")
-    if found is None:
-        _refuse_binary(source, sample)
-        found = encoding or _guess_code_page(telling)
-        if not encoding:
-            log.report(ASSUMED, Place(source.name), f"not UTF-8, so read as {found}")
-    return _recode(source, found)
-
-
-def _first_accents(source: Source) -> bytes:
-    """The first stretch that is not ASCII. A file of gigabytes is not searched to its end for one."""
-    with source.path.open("rb") as file:
-        blocks = islice(iter(lambda: file.read(limits.MB), b""), 256)
-        return next((block + file.read(limits.MB) for block in blocks if not block.isascii()), b"")
-
-
-def _unicode_encoding(sample: bytes) -> str | None:
-    if sample.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    for mark, name in _MARKS.items():
-        if sample.startswith(mark):
-            return name
-    # Without a mark, UTF-16 shows in the ASCII that starts a header or a JSON key.
-    if re.match(rb"([\t-~]\x00){3}", sample):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(\x00[\t-~]){3}", sample) else None
-
-
-def _is_utf8(sample: bytes) -> bool:
-    """True also with a few damaged bytes: those cost their own rows, not the reading of all the others."""
-    text = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode(sample)
-    if text.isascii():
-        return True
-    valid = len(text.encode("utf-8", "ignore").decode())
-    return len(text) - valid < valid - len(text.encode("ascii", "ignore"))
-
-
-def _refuse_binary(source: Source, sample: bytes) -> None:
-    start = sample[:4096]
-    if len(re.findall(rb"[\x00-\x08\x0e-\x1a]", start)) > max(2, len(start) // 50):
-        old_excel = " It looks like an old .xls workbook: save it as xlsx." * start.startswith(b"\xd0\xcf")
-        raise InputError(
-            f"{source.name} is a binary file. Expected JSON, JSON lines, CSV, TSV, Parquet or xlsx, "
-            f"packed or not.{old_excel}"
-        )
-
-
-def _guess_code_page(sample: bytes) -> str:
-    high = b" ".join(re.findall(rb"[\x80-\xff]+", sample[: limits.MB]) or [b""])
-    whole_words = sum(len(run) for run in high.split(b" ") if len(run) > 3)
-    if whole_words > len(high) / 3:
-        from charset_normalizer import from_bytes
-
-        words = b" ".join(re.findall(rb"[^\x00-\x3f]*[\x80-\xff][^\x00-\x3f]*", sample[: limits.MB // 16]))
-        if best := from_bytes(words, cp_isolation=_OTHER_SCRIPTS).best():
-            return best.encoding
-
-    def fit(candidate: tuple[str, str]) -> int:
-        page, alphabet = candidate
-        return sum(letter in alphabet for letter in high.decode(page, "replace").replace("İ", "ı").lower())
-
-    return max(_LATIN_ALPHABETS, key=fit)[0]
-
-
-def _recode(source: Source, encoding: str) -> Source:
-    scratch = Scratch()
-    copy = Source(source.name, scratch.new_file(), scratch)
+    """The file itself if it is UTF-8, else a temporary copy."""
+    start = source.start(2 * MB)
+    # A lone carriage return ends a line only in a file that has no other line ends.
+    has_lone_returns = b"\r" in start and b"\n" not in start
     try:
-        # A lone carriage return ends a line only in a file that has no other line ends.
-        newline = "" if b"\n" in source.start(_SAMPLE_BYTES) else None
-        with (
-            source.path.open(encoding=encoding, errors="replace", newline=newline) as original,
-            copy.path.open("w", encoding="utf-8", newline="") as target,
-        ):
-            shutil.copyfileobj(original, target)
+        name = codecs.lookup(encoding or _detect(source)).name
+        if not (encoding or name.startswith("utf")):
+            log.report(ASSUMED, Place(source.name), f"not UTF-8, so read as {name}")
+        if name in ("utf-8", "utf-8-sig") and not has_lone_returns:
+            return source
+        if encoding:
+            log.note(f"{source.name} was read as {name}: --encoding holds for every file, the gold included.")
+        return _recode(source, name, None if has_lone_returns else "", log)
     except (LookupError, UnicodeError) as error:
         raise InputError(
-            f"{source.name} cannot be read as {encoding} ({error}). Give --encoding a name such as cp1250."
+            f"{source.name} cannot be read as {encoding or 'text'} ({error}). Give --encoding a name such as cp1250."
         ) from None
+
+
+def _detect(source: Source) -> str:
+    if not (sample := _sample(source)):
+        return "utf-8"  # ASCII is UTF-8
+    import chardet
+
+    found = chardet.detect(sample, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    if found is None:
+        old_excel = " It looks like an old .xls workbook: save it as xlsx." * sample.startswith(b"\xd0\xcf")
+        raise InputError(
+            f"{source.name} is a binary file, or compressed in an unknown way. Expected JSON, JSON lines, CSV, TSV, "
+            f"Parquet or xlsx, plain or as zip, tar, gzip, bzip2, xz or Zstandard.{old_excel} "
+            "If it is text, name its --encoding."
+        )
+    return found
+
+
+def _sample(source: Source) -> bytes:
+    """From just before the first byte that is not plain ASCII, which fits any encoding. Empty if there is none."""
+    with source.path.open("rb") as file:
+        for block in islice(iter(lambda: file.read(MB), b""), _SEARCHED_MB):
+            if (not block.isascii() or b"\0" in block) and (first := _NOT_ASCII.search(block)):
+                start = max(first.start() - 1000, 0)
+                # Text from the middle that starts with "BM" or "MZ" must not pass for a file of that kind.
+                lead = b"\n" if start or file.tell() > MB else b""
+                return (lead + block[start:] + file.read(_SAMPLE_BYTES))[:_SAMPLE_BYTES]
+    return b""
+
+
+def _recode(source: Source, encoding: str, newline: str | None, log: Log) -> Source:
+    scratch = Scratch()
+    copy = Source(source.name, scratch.new_file(), scratch)
+    number = 1
+    with (
+        source.path.open(encoding=encoding, errors="drop_dash.mark", newline=newline) as original,
+        copy.path.open("w", encoding="utf-8", newline="") as target,
+    ):
+        while line := original.readline(MB):
+            if _BAD_BYTE in line:
+                log.report(UNDECODABLE, Place(source.name, "line", number), f"not {encoding}")
+            target.write(line.replace(_BAD_BYTE, "\ufffd"))
+            number += line.endswith(("\n", "\r"))
     return copy

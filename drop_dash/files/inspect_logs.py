@@ -8,7 +8,7 @@ import orjson
 
 from drop_dash.files import limits
 from drop_dash.files.compression import member_blocks, refusing_unreadable
-from drop_dash.files.json_files import parse
+from drop_dash.files.json_values import parse
 from drop_dash.files.sheet import Sheet, check_whole_size
 from drop_dash.files.sources import Source
 from drop_dash.files.values import as_object
@@ -20,13 +20,16 @@ def open_inspect_log(source: Source, log: Log) -> Sheet:
         entries = {entry.filename: entry for entry in archive.infolist()}  # a retried sample is written again
         header = entries.get("header.json") or entries["_journal/start.json"]
         members = [entry for name, entry in entries.items() if name.startswith("samples/") and name.endswith(".json")]
-        sizes = [entry.file_size for entry in (header, *members)]
+        reductions = entries.get("reductions.json")
+        sizes = [entry.file_size for entry in (header, *members, *filter(None, [reductions]))]
         limits.check_unpacked_size(source.name, sum(sizes), source.size)
         check_whole_size(source, max(sizes))
         try:
             document = {"status": "started"} | _read(archive, header)
+            if reductions:
+                document["reductions"] = parse(b"".join(member_blocks(archive, reductions)))
         except BadRow as error:
-            raise InputError(f"{source.name}/{header.filename} cannot be read: {error}. Copy the log again.") from None
+            raise InputError(f"The summary of {source.name} cannot be read: {error}. Copy the log again.") from None
         samples, kept_bytes = [], 0
         for entry in members:
             try:
@@ -46,7 +49,7 @@ def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> dict[str, Any]:
 
 def _drop_events(sample: dict[str, Any]) -> int | None:
     """Also the attachments that only events refer to. Returns the size of the rest, if that can be told."""
-    for name in ("events", "events_data"):
+    for name in ("events", "events_data", "store"):
         sample.pop(name, None)
     attachments = sample.pop("attachments", None)
     try:

@@ -7,54 +7,40 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-import orjson
-
 from drop_dash.files import limits
+from drop_dash.files.grids import IsKnown
+from drop_dash.files.json_values import SURROGATE, parse, parse_rows
 from drop_dash.files.sheet import Row, Sheet, check_whole_size
 from drop_dash.files.sources import Source
 from drop_dash.model.problems import MALFORMED, BadRow, InputError, Log, Place, quoted
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_LARGEST_EXACT = float(2**63)
+__all__ = ["looks_like_json", "members", "open_json", "parse", "rows_of"]
+
+# Two values with no comma between them. Beside a line break, this cannot be inside a string.
+_BETWEEN_VALUES = re.compile(rb"(?:[}\]][ \t\r]*+\n|\n[}\]])\s*+(?=[{\[])")
+_FIRST_NAME = re.compile(rb'\s*+\[\s*+\{\s*+("[^"\\]{1,100}")')
+_ARRAY_START_BYTES = 3 * limits.MB // 2
+_CHECKED_BYTES = limits.MB // 4
 
 
-def parse(data: bytes, exact: bool = False) -> Any:
-    """orjson, then the standard parser for what Python programs write and orjson refuses."""
-    if not exact:
-        try:
-            return orjson.loads(data)
-        except orjson.JSONDecodeError:
-            pass
-    try:
-        text = data.decode("utf-8-sig")
-        value = json.loads(text, strict=False)
-        if re.search(r"\\u[dD][89a-fA-F]", text):
-            value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
-    except UnicodeDecodeError as error:
-        raise BadRow(f"byte {error.start + 1} is not UTF-8") from None
-    except RecursionError:
-        raise BadRow("it is nested more than about 1,000 levels deep") from None
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
-        cut = "Unterminated" in error.msg or error.pos >= len(text.rstrip())
-        raise BadRow(f"not valid JSON at {where}: {'it is cut short' if cut else error.msg}") from None
-    except ValueError:
-        raise BadRow("it holds a number with thousands of digits") from None
-    return value
+class _Members(json.JSONDecoder):
+    """Keeps the members of the last object in order, repeated names included: a dict would drop those unseen."""
+
+    def __init__(self) -> None:
+        super().__init__(object_pairs_hook=self._keep, strict=False)
+        self.last: list[tuple[str, Any]] = []
+
+    def _keep(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        self.last = pairs  # the outermost object closes last
+        return dict(pairs)
 
 
 def members(source: Source) -> list[tuple[str, Any]]:
-    """The members of a JSON object in order, repeated names included: a dict would drop those unseen."""
-    last: list[tuple[str, Any]] = []
-
-    def keep(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        last[:] = pairs  # the outermost object closes last
-        return dict(pairs)
-
-    json.loads(source.path.read_bytes().decode("utf-8-sig"), object_pairs_hook=keep, strict=False)
-    if _SURROGATE.search(json.dumps(last, ensure_ascii=False)):
-        return [(name, value) for name, value in parse(json.dumps(last).encode())]
-    return last
+    decoder = _Members()
+    decoder.decode(source.path.read_bytes().decode("utf-8-sig"))
+    if SURROGATE.search(json.dumps(decoder.last, ensure_ascii=False)):
+        return [(name, value) for name, value in parse(json.dumps(decoder.last).encode())]
+    return decoder.last
 
 
 def looks_like_json(source: Source) -> bool:
@@ -66,31 +52,99 @@ def looks_like_json(source: Source) -> bool:
     return any(line.startswith(b'{"') and _is_object(line) for line in below)
 
 
-def open_json(source: Source, log: Log) -> Sheet:
+def open_json(source: Source, is_known: IsKnown, log: Log) -> Sheet:
+    content = _content(source, log)
+    if isinstance(content, dict):
+        return Sheet(source.name, log, source, document=content)
+    _check_names(source, is_known)
+    return Sheet(source.name, log, source, content)
+
+
+def _content(source: Source, log: Log) -> dict[str, Any] | Iterator[Row]:
+    if first := _first_items(source):
+        check_whole_size(source, source.size)
+        return _long_array(source, first, log)
     lines = _first_lines(source)
     whole = [_is_object(line) for line in lines]
     if len(lines) > 1 and (whole[0] or (len(whole) > 2 and all(whole[1:]))):
-        return Sheet(source.name, log, source, _json_lines(source, log))
+        return _json_lines(source, log)
     check_whole_size(source, source.size)
+    data = source.path.read_bytes()
     try:
-        document = parse(source.path.read_bytes())
+        document = parse_rows(data)
     except BadRow as error:
+        if (gap := _BETWEEN_VALUES.search(data)) and _parsed(data[: gap.end()]) is not None:
+            return _joined_values(data, source.name, log)
         # In a damaged array only the last item stands alone, and it must not pass for the whole file.
         if any(whole) and not lines[0].lstrip().startswith(b"[") and not lines[0].rstrip().endswith(b"["):
-            return Sheet(source.name, log, source, _json_lines(source, log))
-        raise InputError(
-            f"{source.name} cannot be read: {error}. Expected one JSON value, or one JSON object a line. "
-            "Mend it there, or export it again."
-        ) from None
-    if isinstance(document, dict):
-        return Sheet(source.name, log, source, document=document)
-    if any(isinstance(item, dict) and _has_huge_number(item) for item in document):
-        document = parse(source.path.read_bytes(), exact=True)
-    return Sheet(source.name, log, source, rows_of(document, source.name, log))
+            return _json_lines(source, log)
+        raise _unreadable(source, error) from None
+    return document if isinstance(document, dict) else rows_of(document, source.name, log)
 
 
-def rows_of(items: Iterable[Any], name: str, log: Log) -> Iterator[Row]:
-    for number, item in enumerate(items, 1):
+def _unreadable(source: Source, error: BadRow) -> InputError:
+    return InputError(
+        f"{source.name} cannot be read: {error}. Expected one JSON value, or one JSON object a line. "
+        "Mend it there, or export it again."
+    )
+
+
+def _first_items(source: Source) -> list[Any] | None:
+    """The start of a long array, which is enough to tell its layout. A folder's arrays are then parsed one by one."""
+    if source.size < 4 * _ARRAY_START_BYTES or not (name := _FIRST_NAME.match(source.start(1024))):
+        return None
+    start = source.start(_ARRAY_START_BYTES)
+    before = start[: max(start.rfind(name[1]), 0)].rstrip().removesuffix(b"{").rstrip()
+    return _parsed(before[:-1] + b"]") if before.endswith(b",") else None
+
+
+def _long_array(source: Source, first: list[Any], log: Log) -> Iterator[Row]:
+    yield from rows_of(first, source.name, log)
+    try:
+        items = parse_rows(source.path.read_bytes())
+    except BadRow as error:
+        if not _BETWEEN_VALUES.search(data := source.path.read_bytes()):
+            raise _unreadable(source, error) from None
+        yield from islice(_joined_values(data, source.name, log), sum(isinstance(item, dict) for item in first), None)
+    else:
+        yield from rows_of(items[len(first) :], source.name, log, len(first) + 1)
+
+
+def _joined_values(data: bytes, name: str, log: Log) -> Iterator[Row]:
+    """Indented objects or arrays, written one after another."""
+    start, line = 0, 1
+    for end in (*(gap.end() for gap in _BETWEEN_VALUES.finditer(data)), len(data)):
+        place = Place(name, "line", line)
+        try:
+            value = parse_rows(data[start:end])
+            yield from (Row(place, row.values) for row in rows_of([value] if type(value) is dict else value, name, log))
+        except BadRow as error:
+            if data[start:end].lstrip().startswith(b"["):  # of any number of rows
+                raise InputError(f"The array at {place} cannot be read: {error}. Mend it there.") from None
+            log.report(MALFORMED, place, f"in the object that starts here, {error}")
+        start, line = end, line + data.count(b"\n", start, end)
+
+
+def _check_names(source: Source, is_known: IsKnown) -> None:
+    """Only in the first rows: the parser that sees a repeated name is several times slower."""
+    text, decoder = source.start(_CHECKED_BYTES).decode(errors="replace"), _Members()
+    end = number = 0
+    while (start := text.find("{", end)) >= 0:
+        try:
+            row, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            return
+        number += 1
+        for name, value in decoder.last if len(row) < len(decoder.last) else ():
+            if is_known(name) and repr(value) != repr(row[name]):  # by repr, so that NaN equals NaN
+                raise InputError(
+                    f"{source.name} row {number} gives {quoted(name)} twice, as {quoted(value)} and "
+                    f"{quoted(row[name])}. Rename or remove one of them."
+                )
+
+
+def rows_of(items: Iterable[Any], name: str, log: Log, first_number: int = 1) -> Iterator[Row]:
+    for number, item in enumerate(items, first_number):
         place = Place(name, "row", number)
         if isinstance(item, dict):
             yield Row(place, item)
@@ -110,18 +164,15 @@ def _first_lines(source: Source) -> list[bytes]:
     return lines if len(lines) > 1 else []
 
 
-def _is_object(line: bytes) -> bool:
+def _parsed(data: bytes) -> Any:
     try:
-        return isinstance(parse(line), dict)
+        return parse_rows(data)
     except BadRow:
-        return False
+        return None
 
 
-def _has_huge_number(values: dict[str, Any]) -> bool:
-    """orjson turns integers past 64 bits into floats, which would merge ids."""
-    return float in map(type, values.values()) and any(
-        abs(value) >= _LARGEST_EXACT for value in values.values() if type(value) is float
-    )
+def _is_object(line: bytes) -> bool:
+    return isinstance(_parsed(line), dict)
 
 
 def _json_lines(source: Source, log: Log) -> Iterator[Row]:
@@ -136,11 +187,10 @@ def _json_lines(source: Source, log: Log) -> Iterator[Row]:
                 )
             try:
                 if not line.isspace():
-                    values = parse(line)
+                    values = parse_rows(line)
                     if not isinstance(values, dict):
                         raise BadRow(f"expected a JSON object, found {quoted(values)}")
-                    exact = parse(line, exact=True) if _has_huge_number(values) else values
-                    yield Row(place, exact, offset, len(line))
+                    yield Row(place, values, offset, len(line))
             except BadRow as error:
                 if line.strip() != codecs.BOM_UTF8:
                     log.report(MALFORMED, place, str(error))

@@ -12,7 +12,15 @@ UNPACKED_BYTES = 32 * 1024 * MB
 UNPACKED_ALLOWANCE = 128 * MB
 UNPACKED_RATIO = 400
 FILES = 10_000
+COLUMNS = 2_000
+# Python cannot print or copy a value that is nested much deeper.
+JSON_LEVELS = 400
 SPANS_PER_ANSWER = 100
+
+
+def check_columns(name: str, count: int) -> None:
+    if count > COLUMNS:
+        raise InputError(f"{name} has {count:,} columns; the limit is {COLUMNS:,}. Remove those that are not needed.")
 
 
 def check_unpacked_size(name: str, size: int, packed_bytes: int) -> None:

@@ -20,6 +20,7 @@ def open_sheet(source: Source, encoding: str | None, is_known: IsKnown) -> Sheet
     if source.fault:
         raise InputError(f"{source.name} {source.fault}.")
     log = Log()
+    log.notes += source.notes
     if source.is_cut_short:
         log.report(CUT_SHORT, Place(source.name))
     start = source.start(4096)
@@ -32,4 +33,4 @@ def open_sheet(source: Source, encoding: str | None, is_known: IsKnown) -> Sheet
     if start.startswith(b"PK\x03\x04"):
         return open_inspect_log(source, log) if zip_kind(source) == "inspect" else open_workbook(source, is_known, log)
     source = as_utf8(source, encoding, log)
-    return open_json(source, log) if looks_like_json(source) else open_delimited(source, is_known, log)
+    return open_json(source, is_known, log) if looks_like_json(source) else open_delimited(source, is_known, log)

@@ -1,34 +1,36 @@
 """Temporary folders that last as long as something uses them."""
 
 import itertools
-import shutil
-import tempfile
 import weakref
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-_ALIVE: "weakref.WeakSet[Scratch]" = weakref.WeakSet()
+_FOLDERS: "weakref.WeakSet[TemporaryDirectory[str]]" = weakref.WeakSet()
 
 
 class Scratch:
     """Hands out numbered files, so no name from an archive or an upload ever reaches the disk."""
 
     def __init__(self) -> None:
-        self._folder: Path | None = None
         self._numbers = itertools.count()
 
+    @cached_property
+    def _folder(self) -> TemporaryDirectory[str]:
+        folder = TemporaryDirectory(prefix="drop-dash-", ignore_cleanup_errors=True)
+        _FOLDERS.add(folder)
+        weakref.finalize(self, folder.cleanup)  # left to itself, it cleans up with a warning
+        return folder
+
     def new_file(self) -> Path:
-        if self._folder is None:
-            self._folder = Path(tempfile.mkdtemp(prefix="drop-dash-"))
-            self._finalizer = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-            _ALIVE.add(self)
-        return self._folder / str(next(self._numbers))
+        return Path(self._folder.name, str(next(self._numbers)))
 
     def remove(self) -> None:
-        if self._folder is not None:
-            self._finalizer()
+        if "_folder" in vars(self):
+            self._folder.cleanup()
 
 
 def remove_all() -> None:
-    """For a server that is stopped by a signal, when exit handlers do not run."""
-    for scratch in list(_ALIVE):
-        scratch.remove()
+    """For a program that is stopped by a signal, when exit handlers do not run."""
+    for folder in list(_FOLDERS):
+        folder.cleanup()

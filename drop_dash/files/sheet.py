@@ -47,7 +47,9 @@ class Sheet:
 
     @cached_property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(chain(self.header, *(row.values for row in self.head))))
+        names = list(dict.fromkeys(chain(self.header, *(row.values for row in self.head))))
+        limits.check_columns(self.name, len(names))
+        return names
 
     def examples(self, column: str | None) -> list[Any]:
         return [value for row in self.head if (value := row.values.get(column or "")) is not None]

@@ -20,6 +20,7 @@ from drop_dash.files.compression import (
     member_blocks,
     refusing_unreadable,
 )
+from drop_dash.files.exports import export_kind
 from drop_dash.files.folders import check_count, entries_in, is_data, is_readable_file, printable, why_unreadable
 from drop_dash.files.scratch import Scratch
 from drop_dash.model.problems import InputError
@@ -38,6 +39,8 @@ class Source:
     is_cut_short: bool = False
     # Why it has no content to read, such as a link that leads nowhere.
     fault: str = ""
+    # About the folder or archive that it came from.
+    notes: tuple[str, ...] = ()
 
     @property
     def size(self) -> int:
@@ -78,7 +81,17 @@ def unpack(source: Source) -> list[Source]:
         raise
     if not found:
         raise InputError(f"{source.name} holds no data files. Expected JSON, CSV, Parquet or xlsx files in it.")
-    return found
+    return _without_exports(found)
+
+
+def _without_exports(files: list[Source]) -> list[Source]:
+    """What drop-dash wrote beside a run is not more of that run. On its own, an exported table is read."""
+    kinds = [export_kind(file.name, file.start(limits.MB // 16)) for file in files]
+    left_out = [f"{file.name} ({kind})" for file, kind in zip(files, kinds, strict=True) if kind]
+    if len(left_out) in (0, len(files)):
+        return files
+    note = f"Left out, as output and not input: {', '.join(left_out[:10])}{', …' * (len(left_out) > 10)}."
+    return [replace(file, notes=(note,)) for file, kind in zip(files, kinds, strict=True) if not kind]
 
 
 def zip_kind(source: Source) -> str:

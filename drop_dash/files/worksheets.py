@@ -1,9 +1,14 @@
-"""The cells of a worksheet as a person sees them."""
+"""Excel workbooks: the cells of a worksheet as a person sees them."""
 
-import datetime
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import Any
 
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+from drop_dash.files.cell_formats import Time, number_text, time_text
 from drop_dash.model.problems import Check, Log, Place, quoted
 
 RETYPED = Check(
@@ -11,60 +16,61 @@ RETYPED = Check(
     "Cells that the workbook holds as a date or time",
     "They were read as displayed. A spreadsheet turns answers such as 3-4 into dates: check them, or use CSV.",
 )
-_DATE_PART = re.compile(r"y+|m+|d+|h+|s+", re.IGNORECASE)
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+NO_VALUE = Check(
+    "formula_without_value",
+    "Formulas without a value",
+    "They were read as written, or as their error. Open the workbook in a spreadsheet, mend them and save it.",
+)
+# Filled cells only, by row and column: one far cell must not cost all those before it.
+Grid = dict[int, dict[int, Any]]
+_ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
+_XLSXWRITER = 124519  # the calculation id of that library, which stores 0 for every formula
 
 
-def cells_of(sheet: Any, file: str, log: Log) -> list[list[Any]]:
-    """Empty if no cell is filled."""
-    sheet.reset_dimensions()  # writers often store a wrong size, which would cut rows off
-    grid = []
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        grid.append(shown := list(map(_displayed, row)))
-        if dates := [text for cell, text in zip(row, shown, strict=True) if _is_date(cell.value)]:
-            log.report(RETYPED, Place(file, "row", number), quoted(dates[0]))
-    _fill_merged(sheet, grid)
-    return grid if any(cell != "" for row in grid for cell in row) else []
+class _Parser(WorkSheetParser):  # type: ignore[misc]
+    """openpyxl's public rows are padded to their last cell, and tell neither formulas nor merged ranges."""
+
+    def parse_cell(self, element: Any) -> Any:
+        cell = super().parse_cell(element)
+        formula = element.find(FORMULA_TAG)
+        is_empty_text = cell["value"] is None and element.get("t") == "str"
+        return cell, None if formula is None or is_empty_text else f"={formula.text or ''}"
 
 
-def _is_date(value: Any) -> bool:
-    return isinstance(value, datetime.date | datetime.time)
+def cells_of(sheet: Any, file: str, log: Log) -> Grid:
+    book = sheet.parent
+    grid: Grid = {}
+    with sheet._get_source() as xml:
+        parser = _Parser(xml, sheet._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats)
+        for number, cells in parser.parse():
+            if row := dict(_filled_cells(sheet, cells, Place(file, "row", number), log)):
+                grid[number] = row
+    numbers = sorted(grid)
+    # A cell merged down a column holds for each of its rows, as in the index that pandas writes.
+    for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
+        if (value := grid.get(merged.min_row, {}).get(merged.min_col)) is not None:
+            for number in numbers[bisect_left(numbers, merged.min_row) : bisect_right(numbers, merged.max_row)]:
+                grid[number][merged.min_col] = value
+    return {number: grid[number] for number in numbers}
 
 
-def _displayed(cell: Any) -> Any:
-    value = cell.value
-    if value is None or isinstance(value, str | bool):
-        return "" if value is None else value
-    style = re.sub(r'\[.*?\]|[\\"]', "", cell.number_format.split(";")[0])
-    if _is_date(value):
-        return _date_text(value, style)
-    if isinstance(value, int | float) and style.endswith("%"):
-        return f"{value * 100:.12g}%"
-    return str(value).zfill(len(style)) if isinstance(value, int) and set(style) == {"0"} else value
-
-
-def _date_text(value: Any, style: str) -> str:
-    def part(match: re.Match[str]) -> str:
-        letter, size = match[0][0].lower(), len(match[0])
-        if letter == "m" and ":" in style[max(match.start() - 1, 0) : match.end() + 1]:
-            letter = "M"  # minutes
-        if size > 2 and letter in "mdy":
-            return str(value.strftime({"m": "%b%B", "d": "%a%A", "y": "%Y%Y"}[letter][2 * (size > 3) :][:2]))
-        digits = str(value.strftime({"h": "%H", "s": "%S"}.get(letter, f"%{letter}")))
-        return digits if size > 1 else str(int(digits))
-
-    return _DATE_PART.sub(part, style.replace("AM/PM", "")).strip()
-
-
-def _fill_merged(sheet: Any, grid: list[list[Any]]) -> None:
-    """A cell merged down a column holds for each of its rows, as in the index that pandas writes."""
-    from openpyxl.utils import range_boundaries
-
-    with sheet._get_source() as xml:  # openpyxl's streaming mode has no public way to merged ranges
-        ranges = _MERGED.findall(xml.read())
-    for column, top, _, bottom in (range_boundaries(found.decode()) for found in ranges):
-        rows = grid[top - 1 : bottom]
-        if rows and len(rows[0]) >= column:
-            for row in rows[1:]:
-                row += [""] * (column - len(row))
-                row[column - 1] = rows[0][column - 1]
+def _filled_cells(sheet: Any, cells: list[Any], place: Place, log: Log) -> Iterator[tuple[int, Any]]:
+    has_values = getattr(sheet.parent.calculation, "calcId", None) != _XLSXWRITER
+    for cell, formula in cells:
+        value = cell["value"]
+        if formula and (value is None or (value == 0 and not has_values)):
+            value = formula
+            log.report(NO_VALUE, place, quoted(value))
+        elif formula and cell["data_type"] == "e":
+            log.report(NO_VALUE, place, quoted(value))
+        elif isinstance(value, str):
+            value = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
+        elif isinstance(value, Time):
+            value = time_text(value, ReadOnlyCell(sheet, **cell).number_format)
+            log.report(RETYPED, place, quoted(value))
+        elif type(value) in (int, float):
+            value, is_rounded = number_text(value, ReadOnlyCell(sheet, **cell).number_format)
+            if is_rounded:
+                log.note(f"Numbers in {place.file} were read as displayed, which rounds some of them.")
+        if value not in (None, ""):
+            yield cell["column"], value

@@ -32,11 +32,16 @@ class Locator:
         """The very mention that was used, if the model lists as many of a value as the text has; else all."""
         listed = [(number_form(abs(value)), sign) for value, sign, is_constant in operands if not is_constant]
         totals, seen = Counter(form for form, _ in listed), Counter[str]()
-        found = []
+        mentions: dict[str, list[Range]] = {form: [] for form in totals}
+        for word in self.words:
+            if word.form in mentions:
+                mentions[word.form].append((word.start, word.end))
+        found: list[Range] = []
         for form, sign in listed:
-            if sign:
-                mentions = self._sequence([form])
-                found += [mentions[seen[form]]] if len(mentions) == totals[form] else mentions
+            if sign and len(mentions.get(form, ())) == totals[form]:
+                found.append(mentions[form][seen[form]])
+            elif sign:
+                found += mentions.pop(form, ())
             seen[form] += 1
         return found
 

@@ -17,7 +17,8 @@ from drop_dash.text.words import contains, forms, occurs
 _ZERO_WIDTH = "\u200b\u200e\u200f\ufeff"
 _SPACES = re.compile(r"\s{2,}|^\s|\s$")
 _GAP = rf"(?:[\s{_ZERO_WIDTH}]|&#160;|&nbsp;)"
-_SPACES_AND_ENTITIES = re.compile(rf"{_GAP}{{2,}}|^{_GAP}|{_GAP}$|[{_ZERO_WIDTH}]|&#?\w+;")
+_SPACES_AND_ENTITIES = re.compile(rf"{_GAP}{{2,}}|^{_GAP}|{_GAP}$|[{_ZERO_WIDTH}]|&#?\w{{1,32}};")
+_ENTITY = re.compile(r"&#?\w{1,32};?")  # bounded: Python refuses a number of thousands of digits
 
 
 class Cleaning:
@@ -62,15 +63,24 @@ def checked_range(text: str, start: int, end: int, answers: Sequence[str]) -> Ra
     readings = [cleaning.range(start, end) for cleaning in _cleanings(text)] + [(start, end)]
     readings = [(left, right) for left, right in readings if start >= 0 and _is_whole(text, left, right)]
     wanted = list(map(forms, answers))
-    said = {reading: forms(html.unescape(text[reading[0] : reading[1]])) for reading in readings}
+    said = {reading: forms(_unescaped(text[reading[0] : reading[1]])) for reading in readings}
     for reading, words in said.items():
         if words in wanted:
             return reading
     for reading, words in said.items():  # a true part of the answer, or a longer mention of it
         if any(contains(answer, words) or contains(words, answer) for answer in wanted):
             return reading
-    mentions = [found for answer in answers if occurs(answer, text) for found in Locator(text).span(answer)]
+    mentions = [found for answer in answers if occurs(answer, text) for found in _locator(text).span(answer)]
     return min(mentions, key=lambda found: abs(found[0] - start), default=None)
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+@load_cache(2)
+def _locator(text: str) -> Locator:
+    return Locator(text)
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:

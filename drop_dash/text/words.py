@@ -50,13 +50,18 @@ def is_number(form: str) -> bool:
     return _PLAIN_NUMBER.fullmatch(form) is not None
 
 
+def _normalized(text: str) -> str:
+    """In pieces, as Python takes quadratic time over a long run of accents."""
+    return "".join([unicodedata.normalize("NFKC", text[at : at + 1000]) for at in range(0, len(text), 1000)])
+
+
 @load_cache(1 << 16)
 def _form(word: str, number: str | None) -> str:
     if number:
         return number_form(number) + _form(word[len(number) :], None)
     form = word.casefold()
     if not form.isascii():
-        form = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", form).casefold())
+        form = _OPTIONAL_MARKS.sub("", _normalized(form).casefold())
     return NUMBER_WORDS.get(form, form)
 
 
@@ -78,9 +83,22 @@ def forms(text: str) -> tuple[str, ...]:
 
 
 def positions_of(part: Sequence[str], whole: Sequence[str]) -> Iterator[int]:
-    for start in range(len(whole) - len(part) + 1 if part else 0):
-        if whole[start] == part[0] and whole[start : start + len(part)] == part:
-            yield start
+    """By Knuth, Morris and Pratt's search, which stays linear when one word repeats."""
+    if not 0 < len(part) <= len(whole) or part[0] not in whole:
+        return
+    borders = [-1]  # for each start of `part`, the length of the longest shorter start that it ends with
+    for word in part:
+        matched = borders[-1]
+        while matched >= 0 and part[matched] != word:
+            matched = borders[matched]
+        borders.append(matched + 1)
+    matched = 0
+    for end, word in enumerate(whole, 1):
+        while matched >= 0 and (matched == len(part) or part[matched] != word):
+            matched = borders[matched]
+        matched += 1
+        if matched == len(part):
+            yield end - matched
 
 
 def contains(whole: Sequence[str], part: Sequence[str]) -> bool:
@@ -94,7 +112,7 @@ def _spaced_forms(text: str) -> str:
 
 @load_cache(8)
 def lowered(text: str) -> str:
-    return (text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
+    return (text if text.isascii() else _normalized(text)).casefold()
 
 
 def occurs(span: str, text: str) -> bool:
@@ -104,7 +122,7 @@ def occurs(span: str, text: str) -> bool:
     if start >= 0 and not (text[start - 1 : start].isalnum() or text[start + len(span) :][:1].isalnum()):
         return True
     words, plain = forms(span), lowered(text)
-    for word in words:
+    for word in words[:20]:
         if word not in plain and word.isascii() and (word[0].isalpha() or not is_number(word)) and "," not in span:
             return False
     return bool(words) and f" {' '.join(words)} " in _spaced_forms(text)

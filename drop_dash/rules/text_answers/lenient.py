@@ -9,6 +9,8 @@ from drop_dash.model.options import OPTION_LETTERS
 from drop_dash.text.words import ARTICLES, MONTH_NAMES, MONTHS, NUMBER_WORDS, forms, is_number, number_form
 
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+# Characters. Past this, "million million …" stays words rather than one ever longer number.
+_LONGEST_SCALED = 24
 _COMPOUND = re.compile(
     rf"\b({'|'.join(list(NUMBER_WORDS)[20:])})[- ]({'|'.join(list(NUMBER_WORDS)[1:10])})\b", re.IGNORECASE
 )
@@ -60,7 +62,7 @@ def _with_scales(written: list[str]) -> list[str]:
     """ "1.6 million" and "1 hundred 20" as one number each, and no "percent" after a number."""
     words: list[str] = []
     for before, word in zip(["", *written], written, strict=False):
-        follows_number = bool(words) and is_number(words[-1])
+        follows_number = bool(words) and len(words[-1]) <= _LONGEST_SCALED and is_number(words[-1])
         if follows_number and word in _SCALES:
             words[-1] = number_form(Decimal(words[-1]) * _SCALES[word])
         elif follows_number and before == "hundred" and len(word) < 3 and word.isdecimal():

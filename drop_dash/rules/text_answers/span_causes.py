@@ -45,10 +45,15 @@ def is_near(predicted: str, gold: str) -> bool:
     return bool(guess and wanted) and (guess <= wanted or wanted <= guess or _is_misspelt(predicted, gold))
 
 
+def _without(words: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
+    unwanted = set(others)
+    return [word for word in words if word not in unwanted]
+
+
 def _is_misspelt(predicted: str, gold: str) -> bool:
     guess, wanted = forms(predicted), forms(gold)
-    only_guess = "".join([word for word in guess if word not in wanted])
-    only_wanted = "".join([word for word in wanted if word not in guess])
+    only_guess = "".join(_without(guess, wanted))
+    only_wanted = "".join(_without(wanted, guess))
     if only_guess[:1] != only_wanted[:1] or not (3 <= len(only_guess) < 100 and len(only_wanted) >= 3):
         return False
     if any(map(str.isdigit, only_guess + only_wanted)):
@@ -101,5 +106,5 @@ def are_alternatives(predicted: str, gold: str, question: str) -> bool:
 
 
 def _is_offered(answer: tuple[str, ...], other: tuple[str, ...], question: str) -> bool:
-    own = [word for word in answer if word not in other]
+    own = _without(answer, other)
     return contains(forms(question), answer) or 2 * len(set(own) & set(forms(question))) > len(own)
