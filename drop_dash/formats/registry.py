@@ -1,10 +1,29 @@
 """Every reader, in the order in which they are asked. The last takes any table."""
 
 from drop_dash.formats.drop import DROP_GOLD
-from drop_dash.formats.harness import HARNESS_LOGS
+from drop_dash.formats.logs.batches import CHAT_BATCHES
+from drop_dash.formats.logs.harness.reader import HARNESS_LOGS
+from drop_dash.formats.logs.helm import HELM_LOGS
+from drop_dash.formats.logs.inspect_ai.reader import INSPECT_LOGS
+from drop_dash.formats.logs.lighteval import LIGHTEVAL_DETAILS
+from drop_dash.formats.logs.opencompass import OPENCOMPASS_PREDICTIONS
+from drop_dash.formats.logs.run_qa import RUN_QA_SIDE_FILES
 from drop_dash.formats.squad import SQUAD_GOLD
 from drop_dash.formats.table import TABLE
 from drop_dash.formats.umimeto import UMIMETO_ROWS
 from drop_dash.formats.wana import WANA_RECORDS
 
-READERS = [DROP_GOLD, SQUAD_GOLD, HARNESS_LOGS, WANA_RECORDS, UMIMETO_ROWS, TABLE]
+READERS = [
+    DROP_GOLD,
+    SQUAD_GOLD,
+    INSPECT_LOGS,
+    HELM_LOGS,
+    OPENCOMPASS_PREDICTIONS,
+    LIGHTEVAL_DETAILS,
+    RUN_QA_SIDE_FILES,
+    HARNESS_LOGS,
+    CHAT_BATCHES,
+    WANA_RECORDS,
+    UMIMETO_ROWS,
+    TABLE,
+]

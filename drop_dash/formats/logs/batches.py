@@ -1,0 +1,65 @@
+"""The output of a batch of chat completions: a line a request, known by its `custom_id`."""
+
+from collections.abc import Sequence
+
+from drop_dash.files.sheet import Row, Sheet
+from drop_dash.files.values import as_id, as_text
+from drop_dash.formats.logs.texts import at, content_text, with_reasoning
+from drop_dash.formats.reading import Context, Entry, Reader, Reading, each_row
+from drop_dash.model.problems import BadRow, Check, InputError, Log, quoted
+from drop_dash.model.records import Generation, Lookup, Prediction
+
+FAILED = Check("failed_request", "Requests that failed", "They gave no prediction.")
+
+
+def _is_output(sheet: Sheet) -> bool:
+    if "custom_id" not in sheet.columns:
+        return False
+    responses = sheet.examples("response")
+    return any(at(found, "body") is not None for found in responses) or (not responses and "error" in sheet.columns)
+
+
+def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
+    """Also the files of requests, which hold no answers."""
+    outputs = list(filter(_is_output, sheets))
+    requests = [sheet for sheet in sheets if outputs and {"custom_id", "body"} <= set(sheet.columns)]
+    return [outputs + requests] if outputs else []
+
+
+def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
+    readings, unanswered = [], Log()
+    for sheet in filter(_is_output, sheets):
+        model = next(filter(None, (at(found, "body", "model") for found in sheet.examples("response"))), None)
+        if entries := _entries(sheet):
+            readings.append(Reading(sheet.name, entries, sheet.log, False, True, model=model, system=model))
+        else:
+            unanswered.include(sheet.log)  # the file of errors that comes with the output
+    if not readings:
+        reasons = " ".join(problem.message for problem in unanswered.found.values())
+        raise InputError(f"{sheets[0].name} holds no answers. Open the batch's output file. {reasons}")
+    readings[0].log.include(unanswered)
+    return readings
+
+
+def _entries(sheet: Sheet) -> list[Entry]:
+    found = each_row(sheet.rows(), lambda row: _prediction(row, sheet.log), sheet.log)
+    return [(None, prediction) for prediction in found if prediction]
+
+
+def _prediction(row: Row, log: Log) -> Prediction | None:
+    id, response = as_id(row.values.get("custom_id")), row.values.get("response")
+    choice = at(response, "body", "choices", 0)
+    if choice is None:
+        error, status = row.values.get("error") or at(response, "body", "error"), at(response, "status_code")
+        if not error and status == 200:
+            raise BadRow("its response has no `choices`, so it is no chat completion")
+        log.report(FAILED, row.place, f"{quoted(id)}: {quoted(at(error, 'message') or error or status, 200)}")
+        return None
+    message = at(choice, "message")
+    text = content_text(at(message, "content") or at(message, "refusal") or at(choice, "text"))
+    output = with_reasoning(at(message, "reasoning_content") or at(message, "reasoning"), text)
+    generation = Generation(None, output, as_text(at(choice, "finish_reason")) or None)
+    return Prediction((text,), row.place, Lookup(id), generation=generation)
+
+
+CHAT_BATCHES = Reader(_claim, _read)

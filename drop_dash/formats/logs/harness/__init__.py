@@ -1,0 +1,1 @@
+"""What lm-evaluation-harness writes with `--log_samples`."""

@@ -1,0 +1,145 @@
+"""The harness's output as runs: a model each, with its tasks, their prompt variants and their filters."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from pathlib import PurePosixPath
+
+from drop_dash.files.sheet import Sheet
+from drop_dash.formats.logs.harness.files import LogFile, LoggedRun, describe, group_runs, is_log, is_results
+from drop_dash.formats.logs.harness.keys import settle
+from drop_dash.formats.logs.harness.prompts import TaskLog, ask_the_same, group_variants, shared_prompts, under_prompt
+from drop_dash.formats.logs.harness.rows import read_filters
+from drop_dash.formats.logs.tasks import LATER_LOG, Answered, Task, as_readings, wanted_tasks
+from drop_dash.formats.reading import Context, Reader, Reading
+from drop_dash.model.options import VERDICT
+from drop_dash.model.problems import Check, InputError, Log, Place, listed, quoted
+from drop_dash.model.settings import Choice
+
+SKIPPED_RUN = Check("skipped_file", "Files left out", "They could not be read; the others were scored.")
+_UMIMETO_SUBJECT = re.compile(r"(?:benczechmark_)?umimeto_([a-z]+).*")
+
+
+def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
+    """All logs together, since one model's may lie in several folders, and the results files."""
+    logs = {sheet for sheet in sheets if not is_results(sheet) and is_log(sheet)}
+    folders = {PurePosixPath(sheet.name).parent for sheet in logs}
+    group = [
+        sheet
+        for sheet in sheets
+        if sheet in logs
+        or (is_results(sheet) and (PurePosixPath(sheet.name).parent in folders or _has_scores_by_task(sheet)))
+    ]
+    return [group] if group else []
+
+
+def _has_scores_by_task(sheet: Sheet) -> bool:
+    results = (sheet.document or {}).get("results")
+    return isinstance(results, dict) and any(
+        "," in name for scores in results.values() if isinstance(scores, dict) for name in scores
+    )
+
+
+def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
+    files = describe(sheets)
+    if not files:
+        raise InputError(
+            f"{sheets[0].name} is the harness's summary, with no questions in it. Open the samples_*.jsonl files "
+            "beside it, or their folder. The harness writes them when it is run with --log_samples."
+        )
+    wanted = wanted_tasks([file.task for file in files], context, files[0].sheet.name)
+    readings: list[Reading] = []
+    failures: list[tuple[LoggedRun, InputError]] = []
+    for run in group_runs([file for file in files if file.task in wanted]):
+        try:
+            readings += _read_run(run, context)
+        except InputError as error:
+            failures.append((run, error))
+    if not readings:
+        raise failures[0][1]
+    for run, failure in failures:
+        readings[0].log.report(SKIPPED_RUN, Place(str(run.files[0].folder)), str(failure))
+    return readings
+
+
+def _read_run(run: LoggedRun, context: Context) -> list[Reading]:
+    log = Log()
+    choices: dict[str, Choice] = {}
+    files = _latest(run.files, log)
+    logs = [_read_log(file, context, choices, log) for file in files]
+    evaluated = {task for file in files for task in file.summary.tasks}
+    variants = group_variants([found for found in logs if found.samples] or logs[:1], evaluated)
+    offered = shared_prompts(variants, evaluated, Place(str(files[0].folder)), log)
+    prompt = _choose("prompt", context.settings.prompt, offered, files[0].sheet.name, log, choices)
+    # Files that were renamed say nothing of their models. If they ask the same questions, each is a run.
+    shown = [task.get("") or task[prompt] for task in variants.values()]
+    are_runs = all(file.is_renamed for file in files) and any(map(ask_the_same, combinations(shown, 2)))
+    tasks = []
+    for (name, task), found in zip(variants.items(), shown, strict=True):
+        rule = found.rule if len({other.rule for other in task.values()}) == 1 else "logged"
+        tasks.append(_task(name, found.file, rule, under_prompt(task, prompt, log), context))
+    readings = []
+    for part, label in [([task], task.name) for task in tasks] if are_runs else [(tasks, run.label)]:
+        [reading] = as_readings(part, context, run.model, log)
+        name = reading.name if len(files) == 1 else run.model
+        reading.name = f"{name} ({label})" if name and label else name or label
+        reading.system = f"{run.model} ({label})" if run.model and label else run.model or label or reading.system
+        reading.repeat, reading.available_settings = run.repeat, choices
+        readings.append(reading)
+    return readings
+
+
+def _task(name: str, file: str, rule: str, pairs: list[Answered], context: Context) -> Task:
+    has_ids = rule == "drop" and all(prediction.lookup.id for _, prediction in pairs)
+    subject = _UMIMETO_SUBJECT.fullmatch(name)
+    for question, prediction in pairs:
+        if has_ids:
+            question.id = prediction.lookup.id or ""
+        if subject:
+            question.extras["subject"] = subject[1]
+    task = Task(name, file, Log(), {None: pairs}, rule, has_ids)
+    for prediction in task.predictions if context.role == "beside gold" else ():
+        prediction.stored.pop(VERDICT, None)  # it was against the log's own gold
+    return task
+
+
+def _latest(files: list[LogFile], log: Log) -> list[LogFile]:
+    counts = Counter((file.task, file.time) for file in files)
+    if twins := [file.sheet.name for file in files if counts[file.task, file.time] > 1]:
+        raise InputError(f"These logs of one task are of more than one run: {listed(twins, 6)}. Name one file.")
+    latest = {file.task: file for file in sorted(files, key=lambda file: (file.task, file.time))}
+    for file in files:
+        if latest[file.task] is not file:
+            log.note(f"{file.sheet.name} {LATER_LOG}")
+    return list(latest.values())
+
+
+def _read_log(file: LogFile, context: Context, choices: dict[str, Choice], log: Log) -> TaskLog:
+    sheet = file.sheet
+    filters = read_filters(sheet, context)
+    wanted = context.settings.filter if len(filters) > 1 else None
+    samples = filters[_choose("filter", wanted, list(filters), sheet.name, log, choices)]
+    log.include(sheet.log)
+    return TaskLog(file.task, sheet.name, settle(samples, file.task, log), samples)
+
+
+def _choose(
+    option: str, wanted: str | None, offered: list[str], file: str, log: Log, choices: dict[str, Choice]
+) -> str:
+    if wanted and offered and wanted not in offered:
+        raise InputError(
+            f"There is no {option} {quoted(wanted)} for {file}, or for a task beside it. "
+            f"Give one of {listed(offered, 10)}, or pick tasks with --task."
+        )
+    taken = wanted or next(iter(offered), "")
+    if len(offered) > 1:
+        choices[option] = Choice(taken, offered)
+        log.note(
+            f"Scores are for {option} {quoted(taken)}, one of {listed(offered, 10)}. "
+            f"Choose another in the sidebar or with --{option}."
+        )
+    return taken
+
+
+HARNESS_LOGS = Reader(_claim, _read)

@@ -1,0 +1,142 @@
+"""HELM's run folders: the requests in scenario_state.json, and their scores in per_instance_stats.json."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from drop_dash.files.json_files import open_json, rows_of
+from drop_dash.files.sheet import Row, Sheet
+from drop_dash.files.sources import Source
+from drop_dash.files.values import as_id, as_integer, as_text
+from drop_dash.formats.logs.scores import logged_numbers
+from drop_dash.formats.logs.tasks import Answered, Task, by_model
+from drop_dash.formats.logs.texts import as_items, at, set_options, text_question, with_reasoning
+from drop_dash.formats.reading import Context, Reader, Reading, each_row
+from drop_dash.model.options import OPTION_NAMES
+from drop_dash.model.problems import Log
+from drop_dash.model.records import Choices, Generation, Lookup, Passage, Prediction
+
+_STATS = "per_instance_stats.json"
+_SIDE_FILE = re.compile(r"(per_instance_stats|stats|run_spec|scenario|instances|display_\w+)\.json")
+_BOOKKEEPING = re.compile(
+    r"num_|training_|inference_|finish_reason|batch_size|prompt_truncated|max_prob|logprob|predicted_index|.*@\d"
+)
+# The main metrics of HELM's leaderboards, which the log does not name. The first that a run has is its headline.
+_MAIN_METRICS = (
+    *("f1_score", "chain_of_thought_correctness", "math_equiv_chain_of_thought", "math_equiv"),
+    *("final_number_exact_match", "exact_match_indicator", "ifeval_strict_accuracy", "f1_set_match"),
+    *("quasi_exact_match", "exact_match", "rouge_2", "bleu_4"),
+)
+_Stats = dict[tuple[str, str], dict[str, Any]]  # by instance and trial
+
+
+def _is_state(sheet: Sheet) -> bool:
+    return isinstance(at(sheet.document, "request_states"), list)
+
+
+def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
+    states = list(filter(_is_state, sheets))
+    folders = {PurePosixPath(sheet.name).parent for sheet in states}
+    paths = ((sheet, PurePosixPath(sheet.name)) for sheet in sheets)
+    side = [sheet for sheet, path in paths if path.parent in folders and _SIDE_FILE.match(path.name)]
+    return [states + side] if states else []
+
+
+def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
+    found = []
+    for state in filter(_is_state, sheets):
+        stats, spec = (_beside(state, name, sheets) for name in (_STATS, "run_spec.json"))
+        name = at(spec and spec.document, "name") or PurePosixPath(state.name).parent.name or "HELM"
+        name = re.sub(r",?\b(model|model_deployment)=[^,]*", "", str(name)).replace(":,", ":").rstrip(":")
+        task = _task(name, state, _scores(stats.rows()) if stats else {})
+        if stats:
+            task.log.include(stats.log)
+        found.append((at(state.document, "adapter_spec", "model"), task))
+    return by_model(found, context)
+
+
+def _beside(state: Sheet, name: str, sheets: Sequence[Sheet]) -> Sheet | None:
+    """Also where scenario_state.json was named alone."""
+    wanted = str(PurePosixPath(state.name).with_name(name))
+    if len(sheets) == 1 and state.source and (path := state.source.path.with_name(name)).is_file():
+        return open_json(Source(name, path), Log())
+    return next((sheet for sheet in sheets if sheet.name.startswith(wanted)), None)
+
+
+def _scores(rows: Iterable[Row]) -> _Stats:
+    found: _Stats = defaultdict(dict)
+    for _, entry, *_ in rows:
+        for stat in as_items(entry.get("stats")) if not entry.get("perturbation") else ():
+            if not at(stat, "name", "perturbation"):
+                key = str(entry.get("instance_id")), str(entry.get("train_trial_index", 0))
+                found[key][str(at(stat, "name", "name"))] = at(stat, "mean")
+    return found
+
+
+def _task(name: str, state: Sheet, stats: _Stats) -> Task:
+    log, requests = state.log, {}
+    perturbed = set()
+    for row in rows_of(at(state.document, "request_states"), state.name, log):
+        id = str(at(row.values, "instance", "id"))
+        if perturbation := at(row.values, "instance", "perturbation"):
+            perturbed.add((id, str(perturbation)))
+        else:  # with a request for each option, the first stands for the question
+            requests.setdefault((id, str(row.values.get("train_trial_index", 0))), row)
+    split_of = {id: str(at(row.values, "instance", "split")) for (id, _), row in requests.items()}
+    splits = Counter(split_of.values())
+    split = "test" if "test" in splits else next(iter(splits), "")
+    left_out = [f"{count:,} of the split {other}" for other, count in splits.items() if other != split]
+    left_out += [f"{len(perturbed):,} perturbed copies"] if perturbed else []
+    if left_out:
+        log.note(f"The split {split} of {name} was read, as HELM reports it. Left out: {', '.join(left_out)}.")
+    passages: dict[str, Passage] = {}
+    trials: dict[str | None, list[Answered]] = {}
+    for trial in dict.fromkeys(trial for _, trial in requests):
+        rows = [row for (id, of), row in requests.items() if of == trial and split_of[id] == split]
+        trials[trial] = list(each_row(rows, lambda row: _request(row, stats, passages), log))
+    return Task(name, state.name, log, trials if len(trials) > 1 else {None: next(iter(trials.values()), [])})
+
+
+def _request(row: Row, stats: _Stats, passages: dict[str, Passage]) -> Answered:
+    state, instance = row.values, row.values.get("instance")
+    id, references = as_id(at(instance, "id")), as_items(at(instance, "references"))
+    texts = [as_text(at(reference, "output", "text")) for reference in references]
+    golds = [text for text, found in zip(texts, references, strict=True) if "correct" in as_items(at(found, "tags"))]
+    question = text_question(id, as_text(at(instance, "input", "text")), golds, row.place, passages)
+    completion, scores = (
+        at(state, "result", "completions", 0),
+        stats.get((id, str(state.get("train_trial_index", 0))), {}),
+    )
+    answer = as_text(at(completion, "text"))
+    output: str | None = with_reasoning(at(completion, "thinking", "text"), answer)
+    reason = at(completion, "finish_reason", "reason")
+    mapping = state.get("output_mapping")
+    if isinstance(mapping, dict) and mapping:
+        set_options(question, mapping.values(), [index for index, text in enumerate(mapping.values()) if text in golds])
+        if answer.strip() in mapping:
+            answer, output = OPTION_NAMES[list(mapping).index(answer.strip())], None if output == answer else output
+    elif state.get("reference_index") is not None:
+        set_options(question, texts, [index for index, text in enumerate(texts) if text in golds])
+        chosen = as_integer(scores.get("predicted_index"))
+        answer, output, reason = (
+            OPTION_NAMES[chosen] if chosen is not None and 0 <= chosen < len(texts) else "",
+            None,
+            None,
+        )
+    main = ("exact_match", *_MAIN_METRICS) if question.options and _MAIN_METRICS[1] not in scores else _MAIN_METRICS
+    names = [name for name in (*main, *scores) if name in scores and not _BOOKKEEPING.match(name)]
+    if "prompt_truncated" in state:
+        question.extras["prompt_truncated"] = "yes" if state["prompt_truncated"] else "no"
+    return question, Prediction(
+        (answer.strip(),),
+        row.place,
+        Lookup(id, question.fingerprint, question.text),
+        stored=logged_numbers({name: scores[name] for name in names}),
+        choices=Choices(question.options),
+        generation=Generation(as_text(at(state, "request", "prompt")) or None, output, reason),
+    )
+
+
+HELM_LOGS = Reader(_claim, _read)

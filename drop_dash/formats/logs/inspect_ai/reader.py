@@ -1,0 +1,132 @@
+"""Each log is one task of one model, and its epochs are repeats."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from drop_dash.files.json_files import rows_of
+from drop_dash.files.sheet import Row, Sheet
+from drop_dash.files.values import as_id, as_text
+from drop_dash.formats.logs.inspect_ai.scores import follow_reducer, main_result, numbers_in
+from drop_dash.formats.logs.tasks import Answered, Task, by_model
+from drop_dash.formats.logs.texts import (
+    as_items,
+    at,
+    content_text,
+    option_named,
+    prompt_text,
+    set_options,
+    text_question,
+    with_reasoning,
+)
+from drop_dash.formats.reading import Context, Reader, Reading, each_row, scalars
+from drop_dash.model.problems import Check, InputError, Place, quoted
+from drop_dash.model.records import Choices, Generation, Lookup, Passage, Prediction
+
+FAILED = Check(
+    "failed_sample", "Samples that ended in an error", "They have no score and were left out, as in Inspect."
+)
+UNFINISHED = Check("unfinished_log", "Logs of evaluations that did not finish", "The samples so far were scored.")
+_SIDE_FILES = ("logs.json", "listing.json", "eval-set.json")
+
+
+def _is_log(sheet: Sheet) -> bool:
+    return at(sheet.document, "eval", "task") is not None and at(sheet.document, "eval", "model") is not None
+
+
+def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
+    side = [sheet for sheet in sheets if sheet.name.rpartition("/")[2] in _SIDE_FILES]
+    logs = [sheet for sheet in sheets if _is_log(sheet)]
+    return [logs + side] if logs else []
+
+
+def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
+    logs = sorted(filter(_is_log, sheets), key=lambda sheet: str(at(sheet.document, "eval", "created")))
+    if not any(at(sheet.document, "samples") for sheet in logs):
+        raise InputError(f"{logs[0].name} is an Inspect log without samples. Run the task without --no-log-samples.")
+    return by_model([(_model(sheet, logs), _task(sheet)) for sheet in logs], context)
+
+
+def _model(sheet: Sheet, logs: Sequence[Sheet]) -> str:
+    """With the settings in which it differs from the same model in another log."""
+    model = at(sheet.document, "eval", "model")
+    settings = [
+        {**(at(log.document, "eval", "model_args") or {}), **(at(log.document, "eval", "model_generate_config") or {})}
+        for log in (sheet, *logs)
+        if at(log.document, "eval", "model") == model
+    ]
+    own = [f"{key}={value}" for key, value in settings[0].items() if any(at(s, key) != value for s in settings)]
+    return f"{model} ({', '.join(own)})" if own else str(model)
+
+
+def _task(sheet: Sheet) -> Task:
+    document, log = sheet.document or {}, sheet.log
+    samples, main = as_items(document.get("samples")), main_result(document)
+    if document.get("status") != "success":
+        planned = len(as_items(at(document, "eval", "dataset", "sample_ids")))
+        done = len({str(at(sample, "id")) for sample in samples})
+        log.report(UNFINISHED, Place(sheet.name), f"it has {done:,} of {planned:,} questions")
+    passages: dict[str, Passage] = {}
+    epochs: defaultdict[str | None, list[Answered]] = defaultdict(list)
+
+    def add(row: Row) -> None:
+        if row.values.get("error") and not row.values.get("scores"):
+            log.report(FAILED, row.place, quoted(at(row.values, "error", "message"), 200))
+        else:
+            pair = _sample(row, main, passages)
+            epochs[as_text(row.values.get("epoch"))].append(pair)
+
+    for _ in each_row(rows_of(samples, sheet.name, log), add, log):
+        pass
+    name = str(at(document, "eval", "task")).rpartition("/")[2]
+    if isinstance(arguments := at(document, "eval", "task_args_passed"), dict) and arguments:
+        name += ":" + ",".join(f"{key}={value}" for key, value in arguments.items())
+    has_ids = not all(as_text(at(sample, "id")).isdecimal() for sample in samples if isinstance(sample, dict))
+    task = Task(name, sheet.name, log, dict(epochs) if len(epochs) > 1 else {}, has_ids=has_ids)
+    task.repeats = task.repeats or {None: next(iter(epochs.values()), [])}
+    follow_reducer(task, document, main)
+    return task
+
+
+def _sample(row: Row, main: dict[str, Any], passages: dict[str, Passage]) -> Answered:
+    sample = row.values
+
+    def resolved(text: str) -> str:
+        is_link = text.startswith("attachment://")
+        return as_text(at(sample, "attachments", text.removeprefix("attachment://"))) if is_link else text
+
+    id, turns = as_id(sample.get("id")), as_items(sample.get("input"))
+    question = text_question(id, resolved(prompt_text(turns[-1:])), sample.get("target"), row.place, passages)
+    if options := [as_text(option) for option in as_items(sample.get("choices"))]:
+        set_options(question, options, [_option(as_text(key), options) for key in as_items(sample.get("target"))])
+    if isinstance(metadata := sample.get("metadata"), dict):
+        question.extras = scalars(metadata, frozenset())
+    reply = at(sample, "output", "choices", 0)
+    content = at(reply, "message", "content")
+    text = resolved(content_text(content))
+    thoughts = [resolved(as_text(at(part, "reasoning"))) for part in as_items(content) if not at(part, "redacted")]
+    scores = sample.get("scores") if isinstance(sample.get("scores"), dict) else {}
+    scores = dict(sorted((scores or {}).items(), key=lambda item: item[0] != main.get("scorer")))
+    answer = at(scores, next(iter(scores), ""), "answer")
+    # Some scorers give the whole output as the answer, in lower case.
+    answer = text if answer is None or as_text(answer).casefold() == text.strip().casefold() else as_text(answer)
+    messages = as_items(sample.get("messages"))
+    replied = next((turn for turn, found in enumerate(messages) if at(found, "source") == "generate"), -1)
+    prompt = "\n\n".join(resolved(prompt_text(found)) for found in messages[:replied])
+    output = with_reasoning("\n".join(filter(None, thoughts)), text)
+    return question, Prediction(
+        (answer,),
+        row.place,
+        Lookup(id, question.fingerprint, question.text),
+        stored=numbers_in(scores, main),
+        choices=Choices(question.options),
+        generation=Generation(prompt or None, output, at(reply, "stop_reason")),
+    )
+
+
+def _option(key: str, options: list[str]) -> int | None:
+    """After Z, Inspect goes on with 1, 2 and so on."""
+    return 25 + int(key) if len(options) > 26 and key.isdecimal() and len(key) < 4 else option_named(key, options)
+
+
+INSPECT_LOGS = Reader(_claim, _read)

@@ -1,0 +1,95 @@
+"""A sample's scores as numbers, and the figure that Inspect makes of them."""
+
+from collections import defaultdict
+from statistics import fmean
+from typing import Any
+
+from drop_dash.files.values import as_number
+from drop_dash.formats.logs.scores import our_name
+from drop_dash.formats.logs.tasks import Answered, Task
+from drop_dash.formats.logs.texts import (
+    as_items,
+    at,
+)
+from drop_dash.model.problems import Check, Place, quoted
+
+OTHER_FIGURE = Check(
+    "logged_figure_differs",
+    "Logs whose own figure is not the mean of their scores",
+    "The headline is the mean over the questions.",
+)
+_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
+_WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_SCORERS_OF_ACCURACY = {"choice", "match", "includes", "pattern", "answer", "model_graded_qa", "model_graded_fact"}
+
+
+def main_result(document: dict[str, Any]) -> dict[str, Any]:
+    """The entry of `results.scores` that Inspect shows first. Empty for an unfinished log."""
+    results = [found for found in as_items(at(document, "results", "scores")) if isinstance(found, dict)]
+    wanted = {
+        key: at(document, "results", "headline", key.replace("name", "score")) for key in ("scorer", "name", "reducer")
+    }
+    named = [found for found in results if all(value in (None, found.get(key)) for key, value in wanted.items())]
+    f1 = [found for found in results if found.get("name") == "f1"]
+    return next(iter([found for found in named if found in f1] + f1 + named + results), {})
+
+
+def numbers_in(scores: dict[str, Any], main: dict[str, Any]) -> dict[str, float]:
+    """By name, the main one first. A scorer that gives a dict gives a score for each key."""
+    values: dict[str, Any] = {}
+    for scorer, score in scores.items():
+        value = at(score, "value")
+        for name, part in value.items() if isinstance(value, dict) else [(scorer, value)]:
+            values[f"{scorer}_{name}" if name in values else name] = part
+    found: dict[str, float] = {}
+    for name in sorted(values, key=lambda name: name != main.get("name")):
+        if (number := _number(values[name])) is not None:
+            is_accuracy = name in _SCORERS_OF_ACCURACY and name == main.get("name", next(iter(values)))
+            found["acc" if is_accuracy else our_name(name)] = number
+        elif name == main.get("name"):
+            return {}
+    return found
+
+
+def _number(value: Any) -> float | None:
+    """As Inspect's metrics read a value: NaN is unscored, and a list or an unknown word is 0."""
+    if isinstance(value, str):
+        return _GRADES.get(value, _WORDS.get(value.lower(), as_number(value) or 0.0))
+    return 0.0 if isinstance(value, list) else as_number(value)
+
+
+def follow_reducer(task: Task, document: dict[str, Any], main: dict[str, Any]) -> None:
+    """Epochs are repeats where Inspect's figure is their plain mean. Else each question gets its reduced score."""
+    reducer = main.get("reducer") or next(iter(as_items(at(document, "eval", "config", "epochs_reducer"))), "mean")
+    are_even = len({sum(bool(found.stored) for _, found in pairs) for pairs in task.repeats.values()}) == 1
+    reduced: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for entry in as_items(document.get("reductions")):
+        for score in as_items(at(entry, "samples")) if at(entry, "reducer") in (None, reducer) else ():
+            reduced[str(at(score, "sample_id"))][str(at(entry, "scorer"))] = score
+    if len(task.repeats) > 1 and reduced and (reducer != "mean" or not are_even):
+        task.log.note(
+            f"A question's score is Inspect's reduction of {len(task.repeats)} epochs by {quoted(reducer)}. "
+            "Its answer is that of the epoch that scored most like it."
+        )
+        epochs: defaultdict[str, list[Answered]] = defaultdict(list)
+        for pair in task.pairs:
+            epochs[pair[0].id].append(pair)
+        task.repeats = {None: [_as_reduced(pairs, numbers_in(reduced[id], main)) for id, pairs in epochs.items()]}
+    ours = [next(iter(found.stored.values())) for _, found in task.pairs if found.stored]
+    metrics = main.get("metrics") if isinstance(main.get("metrics"), dict) else {}
+    metric = next(
+        (name for name in (at(document, "results", "headline", "metric"), *(metrics or ())) if at(metrics, name)), ""
+    )
+    theirs = as_number(at(metrics, metric, "value"))
+    if ours and theirs is not None and abs(fmean(ours) - theirs) > 1e-6:
+        detail = (
+            f"Inspect reports {metric} {theirs:.4f} with the reducer {quoted(reducer)}; the mean is {fmean(ours):.4f}"
+        )
+        task.log.report(OTHER_FIGURE, Place(task.file), detail)
+
+
+def _as_reduced(epochs: list[Answered], scores: dict[str, float]) -> Answered:
+    name, score = next(iter(scores.items()), ("", 0.0))
+    question, prediction = min(epochs, key=lambda pair: abs(pair[1].stored.get(name, 2.0) - score))
+    prediction.stored = scores
+    return question, prediction
