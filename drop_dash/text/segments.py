@@ -2,13 +2,16 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from drop_dash.model.views import Role, Segment
 
 Range = tuple[int, int]
+_MARGIN = 160  # characters on each side of a mark in an excerpt
+_LONGEST_MARK = 500
+_MOST_MARKS = 6
 
 
 class Mark(NamedTuple):
@@ -44,3 +47,47 @@ def _edge(text: str, position: int) -> int:
     while 0 < position < len(text) and unicodedata.combining(text[position]):
         position += 1
     return position
+
+
+def text_of(found: Sequence[Segment]) -> str:
+    return "".join(segment.text for segment in found)
+
+
+def excerpt_of(found: Sequence[Segment]) -> list[Segment]:
+    """The surroundings of the first mention of each marked text, with "…" for what is left out."""
+    text, marks, start = text_of(found), [], 0
+    for piece, roles in found:
+        marks += [Mark(role, start, start + len(piece)) for role in roles]
+        start += len(piece)
+    windows = sorted(_window(text, mark.start, mark.end) for mark in _anchors(text, marks))
+    kept = marks_of("gold", windows or [_window(text, 0, _MARGIN)])
+    shown: list[Segment] = []
+    start = 0
+    for piece, is_kept in segments(text, kept):  # joins the windows that overlap
+        inside = [Mark(mark.role, mark.start - start, mark.end - start) for mark in marks]
+        shown += segments(piece, inside) if is_kept or len(piece) < _MARGIN / 4 else [Segment(" … ", ())]
+        start += len(piece)
+    return shown
+
+
+def _anchors(text: str, marks: list[Mark]) -> list[Mark]:
+    first: dict[tuple[bool, str], Mark] = {}
+    for role in ("stated", "model", "gold", "predicted", "operand"):
+        for mark in marks:
+            if mark.role == role:
+                first.setdefault((role == "gold", text[mark.start : mark.end].lower()), mark)
+    return list(first.values())[:_MOST_MARKS]
+
+
+def _window(text: str, start: int, end: int) -> Range:
+    """With a margin, which ends at a space where there is one."""
+    end = min(end, start + _LONGEST_MARK)
+    low, high = max(start - _MARGIN, 0), end + _MARGIN
+    return max(low, text.find(" ", low, start) + 1) if low else 0, max(text.rfind(" ", end, high), 0) or high
+
+
+def is_right_to_left(text: str) -> bool:
+    """By the share of letters, as an Arabic sentence may open with a Latin name."""
+    kinds = Counter(map(unicodedata.bidirectional, text[:600]))
+    right = kinds["R"] + kinds["AL"]
+    return right > 0 and right >= 0.3 * (right + kinds["L"])

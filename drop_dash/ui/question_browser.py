@@ -1,71 +1,70 @@
-"""Mounts the question list and passage view, whose JavaScript and CSS are in browser/."""
+"""Mounts the question list and the question being read, whose scripts and style are in static/."""
 
 import secrets
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import numpy as np
 import streamlit as st
 
-from drop_dash.model.run import ScoredRun
 from drop_dash.report.content import Questions
 from drop_dash.report.view import View
 from drop_dash.ui.listing import PAGE_ROWS, Listing
 from drop_dash.ui.server import LISTINGS
-
-# Tells the browser when the questions it has cached are of another run.
-_RUN_TOKENS: WeakKeyDictionary[ScoredRun, str] = WeakKeyDictionary()
-_FOLDER = Path(__file__).parent / "browser"
-# There is no build step: the files are joined into one module, in this order.
-_SCRIPTS = ("dom.js", "passage.js", "detail.js", "list.js", "browser.js")
+from drop_dash.ui.static_files import component_script, static_text
 
 
-@cache
-def _sources() -> tuple[str, str]:
-    script = "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    return script, (_FOLDER / "browser.css").read_text(encoding="utf-8")
+@dataclass
+class _Shown:
+    """What one tab shows. Only this keeps its listing alive."""
+
+    listing: Listing | None = None
+    content: str = ""  # tells the browser when the questions that it has fetched no longer hold
 
 
-def _component() -> Callable[..., object]:
-    script, style = _sources()
-    return st.components.v2.component("question_browser", js=script, css=style)
+_TABS: WeakValueDictionary[int, _Shown] = WeakValueDictionary()
 
 
 def show_questions(block: Questions, view: View) -> None:
-    listing = st.session_state.get("_listing")
-    is_same = (
-        listing is not None
-        and (list(listing.runs), listing.metric) == (list(block.runs), block.metric)
-        and np.array_equal(listing.rows[0], block.rows[0][block.listed])
-    )
-    if listing is None or not is_same:
-        listing = st.session_state["_listing"] = Listing(block.runs, block.rows, block.listed, block.metric)
+    """The browser reads the order and the question from the URL. A new `view` makes it read them again."""
+    shown = st.session_state.setdefault("_questions", _Shown())
+    _TABS[id(shown)] = shown
+    listing = shown.listing
+    if listing is None or not _has_same_questions(listing.block, block):
+        listing, shown.content = None, secrets.token_hex(8)
+    if listing is None or not np.array_equal(listing.block.listed, block.listed):
+        listing = shown.listing = Listing(block)
         LISTINGS[listing.token] = listing
-    run = block.runs[0]
     data = {
         "token": listing.token,
-        "runs": [_RUN_TOKENS.setdefault(run, secrets.token_hex(8)) for run in block.runs],
-        "labels": list(block.names),
-        "visit": 0,
+        "content": shown.content,
+        "view": view.to_query(),
+        "answerLines": (2 if len(block.runs) == 2 else 1) if block.metric else 0,
+        "hasRemarks": any(block.remarks),
         "pageRows": PAGE_ROWS,
-        "sortKeys": list(listing.sort_keys().items()),
-        "groupNoun": run.rule.passage_noun if run.frame["passage_id"].notna().any() else None,
-        "metric": run.rule.label(block.metric) if block.metric else None,
-        "roomAbove": 200,
+        "sorts": [(key, sort.label) for key, sort in listing.rows.sorts().items()],
+        "groupNoun": block.runs[0].rule.passage_noun if listing.can_group else None,
     }
-    _component()(data=data, key=f"_browser_{len(block.runs)}")
+    component = st.components.v2.component(
+        "questions", js=component_script("questions.js"), css=static_text("questions.css")
+    )
+    component(data=data, key="_question_browser")
+
+
+def _has_same_questions(old: Questions, new: Questions) -> bool:
+    def described(block: Questions) -> object:
+        return list(block.runs), list(block.names), block.metric, block.order, list(block.remarks)
+
+    return described(old) == described(new) and all(map(np.array_equal, old.rows, new.rows))
 
 
 def close_listings() -> None:
     """Makes every tab's list let go of its runs, so that a closed run leaves memory."""
-    while LISTINGS:
-        LISTINGS.popitem()[1].runs = ()
+    for shown in list(_TABS.values()):
+        shown.listing = None
 
 
 def question_browser(every: list[np.ndarray], mask: np.ndarray, metric: str | None, room_above: int) -> None:
     from drop_dash.ui.session import session
 
     show_questions(Questions(session().runs, session().labels, every, mask, metric), View())
-    session().listing = st.session_state.pop("_listing")

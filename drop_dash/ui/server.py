@@ -4,7 +4,8 @@ The list asks for rows and passages over plain HTTP, which takes milliseconds wh
 takes a tenth of a second. A listing is reached only by its random token, which only its own tab knows.
 """
 
-from collections.abc import AsyncIterator
+import re
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
@@ -14,6 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from drop_dash.files import scratch
+from drop_dash.model.problems import InputError
 from drop_dash.ui.listing import Listing, Order
 from drop_dash.ui.static_files import STATIC_ROUTE
 
@@ -21,18 +23,33 @@ LISTINGS: WeakValueDictionary[str, Listing] = WeakValueDictionary()
 
 
 def _answer(request: Request) -> Response:
-    listing, asked = LISTINGS.get(request.headers.get("x-listing", "")), request.query_params
+    listing = LISTINGS.get(request.headers.get("x-listing", ""))
     if listing is None:
         return Response(status_code=410)
-    if "question" in asked:
-        body = listing.question(asked["question"])
-    else:
+    try:
+        body = _body(listing, request.query_params)
+    except InputError as error:
+        body = {"error": str(error)}
+    return Response(as_json(body), media_type="application/json", headers={"Cache-Control": "no-store"})
+
+
+def _body(listing: Listing, asked: Mapping[str, str]) -> object:
+    if "question" not in asked:
         order = Order(asked.get("sort", ""), "descending" in asked, "grouped" in asked)
-        page = asked.get("page", "")
-        body = listing.page(order, int(page) if page.isdecimal() and len(page) < 10 else 0, asked.get("around"))
+        return listing.page(order, _number(asked.get("page", "")) or 0, asked.get("around"))
+    focus = _number(asked.get("focus", ""))
+    if "export" in asked:
+        return {"text": listing.export(asked["question"], focus, asked["export"])}
+    return listing.question(asked["question"], focus)
+
+
+def _number(text: str) -> int | None:
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
+
+
+def as_json(body: object) -> bytes:
     # Named tuples are not native to orjson.
-    content = orjson.dumps(body, default=list)
-    return Response(content, media_type="application/json", headers={"Cache-Control": "no-store"})
+    return orjson.dumps(body, default=list, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _plotly_script(request: Request) -> Response:

@@ -19,6 +19,10 @@ def static_url(name: str) -> str:
     return f"drop-dash-static/{_VERSION}/{name}"
 
 
+def static_text(name: str) -> str:
+    return _FILES[name].decode()
+
+
 def component_script(name: str) -> str:
     """The `js` of a Streamlit component that is the default export of the module `name`."""
     # Streamlit runs this from a blob, where an import needs a full URL.

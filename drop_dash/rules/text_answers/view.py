@@ -48,14 +48,8 @@ def show_text(question: Question, prediction: Prediction | None, best: Gold | No
     if prediction:
         detail.prediction = sorted(prediction.spans)
         _add_arithmetic(detail, prediction, passage, [] if is_right else golds)
-        detail.folded = [
-            (title, text)
-            for title, text in (
-                ("Full output", prediction.generation.output),
-                ("Exact prompt", prediction.generation.prompt),
-            )
-            if text
-        ]
+        if prediction.generation.prompt:
+            detail.folded = [("Exact prompt", prediction.generation.prompt)]
     return detail
 
 

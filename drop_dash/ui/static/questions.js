@@ -1,0 +1,208 @@
+// The question list beside the question being read. The browser owns the selection, by key: one that the server
+// owned would lose its place in a burst of key presses.
+import { exportMenu, orderControls, saveFile } from "./controls.js";
+import { QuestionDetail } from "./detail.js";
+import { button, el } from "./dom.js";
+import { isInClosedMenu, stepOf } from "./keys.js";
+import { RowList, Rows } from "./list.js";
+import { Refusal, Requests } from "./requests.js";
+import { hasPlaceChanged, parameter, readPlace, writePlace } from "./url.js";
+
+/** @import { Mount, Page } from "./types.js" */
+
+// Outlives a switch of page.
+let lastShown = "";
+
+class QuestionBrowser {
+  key = "";
+  /** @type {number | null} null if the question is not listed */ position = null;
+  /** @type {number | null} the one of many systems that is shown in full */ focus = null;
+  /** @type {Promise<unknown>} */ steps = Promise.resolve();
+  shown = "";
+  turn = 0;
+  isKeyHeld = false;
+  requests = new Requests();
+  listeners = new AbortController();
+
+  /** @param {ParentNode} parent @param {Mount} mount */
+  constructor(parent, mount) {
+    this.mount = mount;
+    this.list = new RowList((key, position) => this.pick(key, position));
+    this.detail = new QuestionDetail([exportMenu((suffix) => this.export(suffix).catch((error) => this.fail(error)))]);
+    this.toolbar = el("div", "toolbar");
+    this.banner = el("div", "banner");
+    const side = el("div", "list", this.toolbar, this.list.node, el("div", "quiet footer", "Step with ↑ ↓ or j k"));
+    this.node = el("div", "browser", side, el("div", "reader", this.banner, this.detail.node));
+    parent.append(this.node);
+    const { signal } = this.listeners;
+    document.addEventListener("keydown", (event) => this.handleKey(event), { signal });
+    for (const name of ["keyup", "blur"]) window.addEventListener(name, () => this.releaseKey(), { signal });
+    window.addEventListener("popstate", () => hasPlaceChanged() && this.refresh(false), { signal });
+    // Whatever stands above may change its height.
+    const fitting = setInterval(() => this.fit(), 250);
+    signal.onabort = () => clearInterval(fitting);
+  }
+
+  /** Fills the window below what the page shows above it. */
+  fit() {
+    const scrolled = document.querySelector("[data-testid=stMain]")?.scrollTop ?? 0;
+    this.node.style.setProperty("--top", `${Math.round(this.node.getBoundingClientRect().top + scrolled)}px`);
+  }
+
+  /** @param {Mount} mount */
+  update(mount) {
+    if (mount.content !== this.mount.content) {
+      this.requests.questions.clear();
+      this.shown = "";
+      this.focus = null;
+    }
+    if (mount.token !== this.requests.token && isInClosedMenu()) this.list.node.focus({ preventScroll: true });
+    this.mount = mount;
+    this.requests.token = mount.token;
+    this.node.classList.toggle("compares", mount.answerLines > 1);
+    this.fit();
+    this.refresh(true);
+  }
+
+  /**
+   * Shows what the URL says. Keys pressed meanwhile wait for it.
+   * @param {boolean} isCurrent false just after Back, when the list may still be that of the view before
+   */
+  refresh(isCurrent) {
+    const turn = ++this.turn;
+    this.steps = this.load(turn, isCurrent).catch((error) => turn === this.turn && isCurrent && this.fail(error));
+  }
+
+  /** @param {number} turn @param {boolean} isCurrent */
+  async load(turn, isCurrent) {
+    const { mount } = this;
+    const { q, ...order } = readPlace();
+    /** @type {Page} */
+    const first = await this.requests.ask({ ...order, around: q });
+    const givesWay = isCurrent && q !== "" && first.position === null && (await this.givesWay(q, first));
+    if (turn !== this.turn) return;
+    const place = { ...order, q: givesWay ? "" : q, sort: first.sort, grouped: mount.groupNoun ? order.grouped : "" };
+    writePlace(isCurrent ? place : {});
+    this.toolbar.replaceChildren(...orderControls(mount, place, (changes) => this.reorder(changes)));
+    const rows = new Rows(first, (page) => this.requests.ask({ ...order, page: String(page) }), mount);
+    this.list.reset(rows, first.position ?? 0);
+    const start = place.q ? { key: place.q, position: first.position } : await rows.questionFrom(0, 1);
+    if (start) await this.show(start.key, start.position);
+    else this.detail.showError("No question is listed.");
+    this.node.dataset.listing = mount.token;
+  }
+
+  /**
+   * A question that is not listed gives way to a search's only match, or if the data that it was in is gone.
+   * From a link, its absence is worth saying.
+   * @param {string} key @param {Page} first
+   */
+  async givesWay(key, first) {
+    if (parameter("search") && first.rows.filter((row) => "key" in row).length === 1) return true;
+    return key === lastShown && this.requests.question(key, this.focus).then(() => false, (error) => error instanceof Refusal);
+  }
+
+  /** @param {Parameters<typeof writePlace>[0]} changes */
+  reorder(changes) {
+    writePlace(changes);
+    this.refresh(true);
+    this.list.node.focus({ preventScroll: true });
+  }
+
+  /** @param {Error} error */
+  fail(error) {
+    this.shown = "";
+    this.detail.showError(error instanceof Refusal ? error.message : `${error.message}. Reload the page.`);
+  }
+
+  /** @param {string} key @param {number} position */
+  pick(key, position) {
+    this.show(key, position).catch((error) => key === this.key && this.fail(error));
+    // Browsers limit how often the URL may change, so a key that is held down writes it on release.
+    if (!this.isKeyHeld) writePlace({ q: key });
+    if (this.node.getBoundingClientRect().bottom > innerHeight + 40) this.node.scrollIntoView({ block: "end", behavior: "smooth" });
+  }
+
+  /** @param {string} key @param {number | null} position */
+  async show(key, position) {
+    Object.assign(this, { key, position });
+    this.list.select(key, position);
+    const toFirst = button("Show the first match", () => this.step(1));
+    this.banner.replaceChildren(...(position === null ? ["The selected question is not among those listed. ", toFirst] : []));
+    const { focus } = this;
+    const wanted = () => `${this.mount.content} ${this.focus} ${this.key}`;
+    const name = wanted();
+    if (this.shown === name) return;
+    const view = await this.requests.question(key, focus);
+    if (name !== wanted()) return;
+    this.detail.show(view, { chosen: focus, choose: (chosen) => this.focusOn(chosen) });
+    this.shown = name;
+    lastShown = key;
+    if (position !== null) setTimeout(() => this.fetchNeighbours(position));
+  }
+
+  /** @param {number | null} system */
+  focusOn(system) {
+    this.focus = system;
+    this.show(this.key, this.position).catch((error) => this.fail(error));
+  }
+
+  /** @param {number} position */
+  async fetchNeighbours(position) {
+    for (const offset of [1, -1, 2]) {
+      const found = position === this.position && (await this.list.rows?.questionFrom(position + offset, Math.sign(offset)));
+      if (found) await this.requests.question(found.key, this.focus).catch(() => {});
+    }
+  }
+
+  /** Queued, so that every press of a burst counts even while a page of rows is on its way. @param {number} by */
+  step(by) {
+    this.steps = this.steps.then(async () => {
+      const { rows } = this.list;
+      if (!rows) return;
+      const wanted = this.position === null ? 0 : Math.min(Math.max(this.position + by, 0), rows.total - 1);
+      const found = (await rows.questionFrom(wanted, Math.sign(by))) ?? (await rows.questionFrom(wanted, 1));
+      if (found) this.pick(found.key, found.position);
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
+  handleKey(event) {
+    const by = stepOf(event);
+    if (!by || !this.node.isConnected) return;
+    event.preventDefault();
+    this.isKeyHeld = event.repeat;
+    this.step(by);
+  }
+
+  releaseKey() {
+    if (this.isKeyHeld) writePlace({ q: this.key });
+    this.isKeyHeld = false;
+  }
+
+  /** @param {string} suffix */
+  async export(suffix) {
+    const { text } = await this.requests.ask({ question: this.key, focus: String(this.focus ?? ""), export: suffix });
+    saveFile(`question-${this.key.slice(0, 60)}.${suffix}`, text);
+  }
+
+  remove() {
+    this.turn++;
+    this.listeners.abort();
+    this.node.remove();
+  }
+}
+
+/** @type {WeakMap<ParentNode, QuestionBrowser>} */
+const browsers = new WeakMap();
+
+/** @param {{ parentElement: ParentNode, data: Mount }} component */
+export default function ({ parentElement, data }) {
+  const browser = browsers.get(parentElement) ?? new QuestionBrowser(parentElement, data);
+  browsers.set(parentElement, browser);
+  browser.update(data);
+  return () => {
+    browser.remove();
+    browsers.delete(parentElement);
+  };
+}
