@@ -14,9 +14,6 @@ from drop_dash.files.sources import Source
 from drop_dash.model.problems import MALFORMED, InputError, Log, Place
 
 _DELIMITERS = ",\t;|"
-_POINT_DECIMAL = re.compile(r"-?[\d,]*\.\d+")
-_COMMA_DECIMAL = re.compile(r"-?\d+,(\d{1,2}|\d{4,})|-?0,\d+")
-_ANY_COMMA_DECIMAL = re.compile(r"-?\d+,\d+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -27,15 +24,6 @@ def open_delimited(source: Source, is_known: IsKnown, log: Log) -> Sheet:
     delimiter = max(_DELIMITERS, key=lambda candidate: _fit(lines, candidate, is_known))
     header, rows = table_in(_records(source.name, lines, delimiter, log), is_known, log)
     return Sheet(source.name, log, source, rows, is_flat=True, delimiter=delimiter, header=header)
-
-
-def decimal_commas_in(sheet: Sheet, column: str | None) -> re.Pattern[str] | None:
-    """What a decimal looks like in this column, if a spreadsheet or pandas has written it with commas."""
-    cells = sheet.examples(column) if sheet.delimiter in (";", "\t") else []
-    if any(map(_POINT_DECIMAL.fullmatch, cells)):
-        return None
-    # 12,125 alone could be thousands, but not beside a 2,5.
-    return _ANY_COMMA_DECIMAL if any(map(_COMMA_DECIMAL.fullmatch, cells)) else None
 
 
 def _lines(source: Source) -> list[str]:

@@ -87,7 +87,9 @@ def _rows(grid: Iterator[Cells], header: list[str], is_known: IsKnown, log: Log)
     def is_name(cell: Any) -> bool:
         if not isinstance(cell, str) or len(cell) < 2 or cell.isdigit():
             return False
-        return cell.strip().casefold() in spellings or (len(cell) < _LONGEST_NAME and is_known(cell))
+        return cell.strip().casefold() in spellings or (
+            len(cell) < _LONGEST_NAME and cell[-1].isalpha() and is_known(cell)
+        )
 
     for place, cells in grid:
         if len(cells) < width or any(map(_is_filled, cells[width:])):

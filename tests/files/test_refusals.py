@@ -33,7 +33,7 @@ def zipped(members):
         (b"\x89PNG\r\n" + bytes(range(32)) * 9, "binary"),
         ("Dear reader,\nthis is prose.\n", "Expected"),
         ("question,gold,prediction\n", "no rows"),
-        ('{"a": {"b": 1}}', "no layout"),
+        ('{"a": {"b": 1}, "c": 2}', "no layout"),
         ('{\n "p": {\n  "passage": "x', "line 3.*cut short"),
         ("[" * 100_000, "nested"),
         (gzip.compress(CSV.encode())[:12], "damaged"),
