@@ -1,18 +1,17 @@
 """Start with `streamlit run dashboard.py [-- [--gold GOLD] [RUN ...]]`."""
 
-from pathlib import Path
-
 import streamlit as st
 from starlette.middleware import Middleware
 
 from drop_dash.ui.app import show_app
 from drop_dash.ui.guard import WebSocketGuard
 from drop_dash.ui.server import ROUTES, lifespan
+from drop_dash.ui.stores import BrowserCookie
 
 
 def main() -> None:
-    show_app(Path(__file__).parent)
+    show_app()
 
 
 # With plain st.navigation, a deep link on a fresh server would run a file in pages/ without this one.
-app = st.App(main, routes=ROUTES, middleware=[Middleware(WebSocketGuard)], lifespan=lifespan)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(WebSocketGuard), Middleware(BrowserCookie)], lifespan=lifespan)

@@ -1,3 +1,3 @@
-from drop_dash.ui.screens.compare import show
+from drop_dash.ui.screens.results import show
 
 show()

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from drop_dash.analysis.filters import BEST_GOLD, Filters
 
 Query = Mapping[str, Sequence[str]]
+LIST_PARAMETERS = ("q", "sort", "descending", "grouped")
 _FILTERS = ("type_match", "failures", "score", "marked", "search", "search_articles")
 
 
@@ -89,6 +90,10 @@ class View:
 
     def follow(self, link: Link) -> "View":
         return View.from_query(link.page or self.page, self._query_after(link))
+
+    def without_list(self) -> "View":
+        """The question list keeps its parameters in the browser's URL, so this copy of them may be out of date."""
+        return replace(self, q=None, sort=None, descending=None, grouped=None)
 
     def url(self, link: Link | None = None) -> str:
         """Of this view, or of the one that `link` leads to. It is relative to any page of the dashboard."""

@@ -1,67 +1,125 @@
-"""What every page shares: navigation, the sidebar and the open runs."""
+"""What every page shares: the URL's view, the runs that it names, navigation and the sidebar."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
+from drop_dash.analysis.filters import mask_of
 from drop_dash.model.problems import InputError
-from drop_dash.report import colours
-from drop_dash.ui import elements
-from drop_dash.ui.filter_bar import draw_filters
-from drop_dash.ui.links import unmet_by_data
-from drop_dash.ui.run_picker import pick_runs
-from drop_dash.ui.session import COMMAND_LINE, progress_bar, session
+from drop_dash.report import html
+from drop_dash.report.content import Block, Page, Text
+from drop_dash.report.view import Link, View
+from drop_dash.ui.address import asked_query, completion, pending_move
+from drop_dash.ui.drawing import draw, progress_bar
+from drop_dash.ui.filter_bar import filter_blocks
+from drop_dash.ui.run_picker import link_to_data, links_to_runs, run_blocks
+from drop_dash.ui.samples import APP_FOLDER, SAMPLES
+from drop_dash.ui.screens.results import IN_VIEW, InView, paired_for
+from drop_dash.ui.selection import NO_SAMPLE, Selection, runs_for, select
+from drop_dash.ui.stores import COMMAND_LINE, own_runs
+from drop_dash.ui.unmet import as_applied, under_frame_names, unmet
+from drop_dash.ui.workspace import Progress, repeats_among
 
-_STYLE = (Path(__file__).parent / "page.css").read_text(encoding="utf-8") + colours.CSS_VARIABLES
+_FOLDER = Path(__file__).parent
+_STYLE = f"<style>{html.STYLE}{(_FOLDER / 'page.css').read_text(encoding='utf-8')}</style>"
 # By file name, which is also the URL path.
 _PAGES = {
     "overview": ("Overview", "dashboard"),
     "explore": ("Explore", "manage_search"),
     "compare": ("Compare", "compare_arrows"),
+    "ranking": ("Ranking", "leaderboard"),
     "slices": ("Slices", "troubleshoot"),
     "checks": ("Checks", "fact_check"),
     "data": ("Open data", "folder_open"),
 }
 
 
-def show_app(root: Path) -> None:
-    st.set_page_config("drop-dash", str(Path(__file__).parent / "icon.svg"), "wide", initial_sidebar_state=260)
-    st.html(f"<style>{_STYLE}</style>")
-    pages = {
-        name: st.Page(root / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "overview")
-        for name, (title, icon) in _PAGES.items()
-    }
-    page = st.navigation(list(pages.values()), position="top")
-    name = page.url_path or "overview"
-    current = session()
-    current.root = root
-    linked = {} if current.runs else {key: st.query_params.get_all(key) for key in st.query_params}
+def show_app() -> None:
+    st.set_page_config("drop-dash", str(_FOLDER / "icon.svg"), "wide", initial_sidebar_state=240)
+    st.html(_STYLE)
+    with progress_bar() as progress:
+        COMMAND_LINE.open(progress)
+        view, own = View.from_query("overview", asked_query()), own_runs()
+        if view.sample is None:
+            view = replace(view, sample=NO_SAMPLE if own or COMMAND_LINE.errors else next(iter(SAMPLES)))
+        runs = runs_for(view, own, progress)
+        page = _navigation(select(view, runs, progress))
+        name = page.url_path or "overview"
+        is_old_ranking_tab = (name, view.view) == ("compare", "Ranking")
+        view = replace(view, page="ranking", view=None) if is_old_ranking_tab else replace(view, page=name)
+        in_view = None if name == "data" else _in_view(select(view, runs, progress), bool(own), progress)
+    # The sidebar is on every page, so its script is the one that brings the URL up to date.
+    with st.sidebar:
+        if in_view:
+            draw("_sidebar", _sidebar(in_view, bool(own)), in_view.view, move=completion(name, in_view.view))
+        else:
+            draw("_sidebar", Page(links_to_runs(own), ""), view, move=pending_move())
+    token = IN_VIEW.set(in_view)
     try:
-        with progress_bar() as progress, st.sidebar, st.container(gap="xsmall"):
-            COMMAND_LINE.open(progress)
-            picked = pick_runs(current, 2 if name == "compare" else 1, progress)
-            current.page_controls = st.container(gap="xsmall")
-            if picked:
-                current.filters = draw_filters(current.runs)
-        wanted, current.next_page = current.next_page, None
-        if wanted and wanted != name:
-            st.switch_page(pages[wanted])
-        with st.container(gap="xsmall"):
-            for error in COMMAND_LINE.errors:
-                elements.notice(error, "error")
-            if picked and (unmet := unmet_by_data(linked)):
-                elements.notice(
-                    f"This link asks for what the open data does not have, which was ignored: {unmet}.", "warning"
-                )
-            for changed in dict.fromkeys(found for found in picked if found.has_changed):
-                elements.notice(
-                    f"The files of {changed.run.name} have changed or disappeared since they were opened. "
-                    "These figures are of the files as they were; reload them on Open data.",
-                    "warning",
-                )
-            if picked or name == "data":
-                page.run()
-            else:
-                st.page_link(pages["data"], label="Open other files")
+        page.run()
+    finally:
+        IN_VIEW.reset(token)
+
+
+def _navigation(selection: Selection) -> st.Page:
+    """A page that does not apply has no tab, but its URL still leads to it, and it says what it needs."""
+    runs = [selection.open_runs[name].run for name in selection.names]
+    has_scores = not runs or bool(runs[0].metrics)
+    applies = {"compare": has_scores, "ranking": selection.can_rank, "slices": has_scores}
+    pages = [
+        st.Page(
+            APP_FOLDER / "pages" / f"{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            default=name == "overview",
+            visibility="visible" if applies.get(name, True) else "hidden",
+        )
+        for name, (title, icon) in _PAGES.items()
+    ]
+    return st.navigation(pages, position="top")
+
+
+def _sidebar(shown: InView, has_own_runs: bool) -> Page:
+    selection = shown.selection
+    filters = filter_blocks(shown.view, selection.runs) if selection.names else []
+    return Page([*run_blocks(selection, has_own_runs), *filters], "")
+
+
+def _in_view(selection: Selection, has_own_runs: bool, progress: Progress) -> InView:
+    """Reads the runs in view, and gathers what must be said above the page."""
+    notices: list[Block] = [Text(error, "error") for error in COMMAND_LINE.errors]
+    paired = None
+    try:
+        runs = selection.runs
+        paired = paired_for(selection)
+        for run in runs if selection.view.filters.search_articles else ():
+            # Searching articles reads them from disk. The pages then find the result remembered.
+            mask_of(run, selection.view.filters, partial(progress, "articles"))
     except InputError as error:
-        elements.notice(str(error), "error")
+        reset = Link(dict.fromkeys(("prompt", "filter", "extract", "infer_offsets", "b"), ()), label="Start over")
+        selection = replace(selection, names=[], gone=[Text(str(error), "error", reset)])
+        runs = []
+    view = under_frame_names(selection.view, runs)
+    if runs:
+        notices += [*_notices(selection, has_own_runs), *unmet(view, runs, selection.names)]
+    return InView(selection, view, as_applied(view, runs), paired, [*notices, *selection.gone])
+
+
+def _notices(selection: Selection, has_own_runs: bool) -> Iterator[Text]:
+    if selection.is_sample and has_own_runs:
+        yield Text("This is a model-written sample.", "info", link_to_data(NO_SAMPLE, "Show your files"))
+    to_data = Link(page="data", label="Open data")
+    for name in dict.fromkeys(selection.systems if selection.view.page == "ranking" else selection.names):
+        if not selection.is_sample and any(load.has_changed for load in selection.open_runs[name].loads):
+            sentence = f"The files of {name} have changed or disappeared. These figures are of the files as they were."
+            yield Text(sentence, "warning", replace(to_data, label="Reload them"))
+    if selection.view.page in ("overview", "compare", "ranking"):
+        in_view = {selection.open_runs[name] for name in selection.names}
+        for name, repeats in repeats_among(list(selection.open_runs.values())):
+            if in_view.intersection(repeats):
+                sentence = f"The {len(repeats)} runs of {name} look like repeats of one system."
+                yield Text(sentence, "info", replace(to_data, label="Take them as one"))
+                return

@@ -1,68 +1,78 @@
-"""The filters in the sidebar. Their widgets keep themselves in the URL."""
+"""The filters in the sidebar, as blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-import streamlit as st
-
-from drop_dash.analysis.filters import BEST_GOLD, TYPE_MATCHES, Filters
-from drop_dash.model.columns import Dimension
+from drop_dash.analysis.filters import BEST_GOLD, TYPE_MATCHES
+from drop_dash.model.columns import ANSWER_TYPE, CAUSE, OUTCOME, SCORE_BAND, Dimension
 from drop_dash.model.run import ScoredRun
-from drop_dash.ui.elements import as_code
-from drop_dash.ui.links import DEFAULTS, clear_filters, keep_in_url, key_of
+from drop_dash.report.content import Block, Entry, Group, Heading, Option, Picker
+from drop_dash.report.view import Link, View
 
 _LEADING = 2
 
 
-def draw_filters(runs: Sequence[ScoredRun]) -> Filters:
-    first = runs[0]
-    dimensions = {name: dimension for run in runs for name, dimension in run.dimensions.items()}
-    leading = [name for name in dimensions if name not in ("outcome", "cause")][:_LEADING]
-    prominent = [name for name in ("outcome", *leading, "cause") if name in dimensions]
-    st.button("Clear filters", on_click=clear_filters, icon=":material/filter_alt_off:", width="stretch", key="_clear")
-    search = st.text_input(
-        "Search", key="search", bind="query-params", placeholder="id, question, answer…", max_chars=300
-    )
-    articles = any(question.passage and question.passage.on_disk for question in first.questions[:1]) and st.toggle(
-        "Search articles too", key="search_articles", bind="query-params", help="Reads every article from its file."
-    )
-    failures = bool(first.metrics) and st.toggle("Failures only", key="failures", bind="query-params")
-    values = {name: _pick(dimensions[name], runs) for name in prominent}
-    type_match = BEST_GOLD
-    low, high = 0, 100
+def switch(label: str, name: str, is_on: bool, default: bool = False, caption: str = "") -> Picker:
+    link = Link({name: [] if is_on != default else [str(not is_on).lower()]})
+    return Picker(label, [Option(label, link, is_on)], "switch", caption)
+
+
+def one_of(label: str, name: str, options: Mapping[str, str], chosen: str, default: str | None = None) -> Picker:
+    """`options` are labels by value."""
+    links = {value: Link({name: [value] * (value != default)}) for value in options}
+    return Picker(label, [Option(text, links[value], value == chosen) for value, text in options.items()])
+
+
+def _any_of(label: str, name: str, options: Mapping[str, str], chosen: Sequence[str]) -> Picker:
+    """An option adds its value to the filter, or takes it out."""
+
+    def toggled(value: str) -> Link:
+        return Link({name: [kept for kept in chosen if kept != value] if value in chosen else [*chosen, value]})
+
+    shown = {**options, **{value: value for value in chosen if value not in options}}
+    return Picker(label, [Option(text, toggled(value), value in chosen) for value, text in shown.items()])
+
+
+def values_of(dimension: Dimension, runs: Sequence[ScoredRun]) -> list[str]:
+    having = [run for run in runs if dimension.name in run.dimensions]
+    values = [value for run in having for value in run.dimensions[dimension.name].values_in(run.frame)]
+    if dimension.name == ANSWER_TYPE.name:  # a type may belong to some gold without ever being the best one's
+        values += [kind for types in having[0].frame["gold_types"].unique() for kind in types.split("+")]
+    return list(dict.fromkeys(values))
+
+
+def filter_blocks(view: View, runs: Sequence[ScoredRun]) -> list[Block]:
+    first, filters, menus = runs[0], view.filters, _dimension_menus(view, runs)
+    leading = [name for name in menus if name not in (OUTCOME.name, CAUSE.name)][:_LEADING]
+    blocks: list[Block] = [Heading("Filters"), Entry("Search", "search", filters.search, "id, question, answer…")]
+    if any(question.passage and question.passage.on_disk for question in first.questions[:1]):
+        caption = "Reads every article from its file."
+        blocks.append(switch("Search articles too", "search_articles", filters.search_articles, caption=caption))
+    if first.metrics:
+        blocks.append(switch("Failures only", "failures", filters.failures_only))
+    blocks += [menus.pop(name) for name in (OUTCOME.name, *leading, CAUSE.name) if name in menus]
     if first.metrics and first.rule.headline != first.rule.exact:
-        label = f"{first.rule.label(first.rule.headline)} range"
-        low, high = st.slider(label, 0, 100, (0, 100), key="score", bind="query-params")
-    more, marked = st.expander("More filters", key="_more", on_change="rerun"), None
-
-    def is_needed(key: str) -> bool:
-        """Every widget is redrawn with each filter change, so hidden ones are there only while in use."""
-        return keep_in_url(key, DEFAULTS.get(key)) or bool(more.open)
-
-    with more:
-        if "answer_type" in dimensions and is_needed("type_match"):
-            type_match = st.selectbox("Answer type matches", TYPE_MATCHES, key="type_match", bind="query-params")
-        for name, dimension in dimensions.items():
-            if name not in prominent and is_needed(key_of(dimension)):
-                values[name] = _pick(dimension, runs)
-        kinds = list(dict.fromkeys(kind for run in runs for kind, found in run.checks.items() if found.rows))
-        if kinds and is_needed("marked"):
-            marked = st.selectbox("Marked by a check", kinds, None, key="marked", bind="query-params")
-    chosen = {name: picked for name, picked in values.items() if picked}
-    return Filters(chosen, type_match, failures, (low / 100, high / 100), marked, search.strip(), articles)
+        low, high = filters.score_range
+        blocks.append(Entry(f"{first.rule.label(first.rule.headline)} range", "score", (100 * low, 100 * high)))
+    more: list[Block] = [*menus.values(), *_other_filters(view, runs)]
+    return [*blocks, Group(more, "fold", "More filters")] if more else blocks
 
 
-def _pick(dimension: Dimension, runs: Sequence[ScoredRun]) -> tuple[str, ...]:
-    name = dimension.name
-    options = [value for run in runs if name in run.dimensions for value in run.frame[name].cat.categories]
-    if name == "answer_type":  # a type may belong to some gold without ever being the best one's
-        options += [kind for types in runs[0].frame["gold_types"].unique() for kind in types.split("+")]
-    label = as_code(dimension.label) if dimension.is_user_column else dimension.label
-    picked = st.multiselect(
-        label,
-        list(dict.fromkeys(options)),
-        key=key_of(dimension),
-        bind="query-params",
-        placeholder="All",
-        select_all=False,
-    )
-    return tuple(picked)
+def _dimension_menus(view: View, runs: Sequence[ScoredRun]) -> dict[str, Picker]:
+    """Not for those with one value, which would filter nothing."""
+    menus = {}
+    for name, dimension in {name: found for run in runs for name, found in run.dimensions.items()}.items():
+        values, chosen = values_of(dimension, runs), view.filters.values.get(name, ())
+        if chosen or (len(values) > 1 and dimension is not SCORE_BAND):
+            labels = {value: dimension.label_of(value) for value in (*values, *chosen)}
+            menus[name] = _any_of(dimension.label, name, labels, chosen)
+    return menus
+
+
+def _other_filters(view: View, runs: Sequence[ScoredRun]) -> Iterator[Picker]:
+    filters = view.filters
+    if ANSWER_TYPE.name in filters.values:
+        matches = {match: match for match in TYPE_MATCHES}
+        yield one_of("Answer type matches", "type_match", matches, filters.type_match, BEST_GOLD)
+    checks = {kind: found.check.label for run in runs for kind, found in run.checks.items() if found.rows}
+    if checks:
+        yield one_of("Marked by a check", "marked", {"": "All", **checks}, filters.check or "", "")

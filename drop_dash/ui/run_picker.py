@@ -1,110 +1,94 @@
-"""The top of the sidebar: which runs are in view, and how they are read."""
+"""The top of the sidebar, as blocks: which runs are in view, and how they are read."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import Any
 
-import streamlit as st
+from drop_dash.report.content import Block, Option, Picker, Text
+from drop_dash.report.view import Link
+from drop_dash.ui.filter_bar import one_of, switch
+from drop_dash.ui.samples import SAMPLES
+from drop_dash.ui.selection import NO_SAMPLE, RUN_PARAMETERS, Selection, rivals_of
 
-from drop_dash.model.run import ScoredRun
-from drop_dash.ui.links import clear_filters, keep_in_url
-from drop_dash.ui.session import COMMAND_LINE, Session, progress_bar, session
-from drop_dash.ui.workspace import SAMPLES, OpenRun, Progress, labelled, sample_runs
-
-
-def pick_runs(current: Session, count: int, progress: Progress) -> list[OpenRun]:
-    """Fills in the session's runs: one, or A and B if `count` is 2 and there are two."""
-    runs = current.own_runs
-    current.is_sample = not runs and not COMMAND_LINE.errors
-    if current.is_sample:
-        title = st.selectbox(
-            "Sample",
-            list(SAMPLES),
-            key="sample",
-            bind="query-params",
-            help="The samples are model-written and illustrative. Open your own files on the Open data page.",
-        )
-        runs = sample_runs(current.root / "sample_data", title, progress)
-    current.open_runs = labelled(runs)
-    labels = list(current.open_runs)
-    if opened := [label for label, found in current.open_runs.items() if found in current.to_select]:
-        _bring_into_view(current, opened)
-    if not labels:
-        current.labels = []
-    elif count == 1 or len(labels) == 1:
-        current.labels = [_pick_label("Run", labels, 0, "run")]
-    else:
-        current.labels = [_pick_label(f"Run {key.upper()}", labels, index, key) for index, key in enumerate("ab")]
-        st.button("Swap A and B", on_click=_swap, icon=":material/swap_vert:", type="tertiary", key="_swap")
-    picked = [current.open_runs[label] for label in current.labels]
-    current.switches = _switches(picked)
-    current.runs = [read_as_shown(label) for label in current.labels]
-    return picked
+_OF_ONE_DATA_SET = (*RUN_PARAMETERS, "prompt", "filter", "infer_offsets", "extract", "metric", "sort", "grouped")
+_CHARTED_BY = ("by", "failures_by", "compare_by", "view")
 
 
-def _bring_into_view(current: Session, opened: list[str]) -> None:
-    """Compare then shows the first two of them, or the one as B against the run that was in view."""
-    before = current.picked.get("run")
-    current.runs, current.labels, current.to_select = [current.open_runs[opened[0]].run], opened[:1], []
-    clear_filters()
-    st.session_state["run"] = opened[0]
-    if len(opened) > 1:
-        current.picked.update(a=opened[0], b=opened[1])
-    elif current.run.metrics and (others := rivals()):
-        current.picked.update(a=before if before in others else others[0], b=opened[0])
+def link_to_data(sample: str, label: str = "") -> Link:
+    """Another sample, or the user's files, have other questions, so nothing is carried over."""
+    return Link({**dict.fromkeys(_OF_ONE_DATA_SET + _CHARTED_BY, ()), "sample": [sample]}, afresh=True, label=label)
 
 
-def rivals() -> list[str]:
-    """The labels of the other open runs that the first one in view could be compared with."""
-    current = session()
-    alike = [
-        label for label, found in current.open_runs.items() if found.run.rule == current.run.rule and found.run.metrics
+def links_to_runs(names: Collection[str]) -> list[Block]:
+    """The sidebar of Open data."""
+    to_overview = replace(link_to_data(NO_SAMPLE), page="overview")
+    options = [Option(name, replace(to_overview, changes={**to_overview.changes, "run": [name]})) for name in names]
+    return [
+        Text("Go to a run" if names else "The runs that you open are listed here.", "quiet"),
+        Picker("Go to a run", options, "buttons"),
     ]
-    return [label for label in alike if label != current.labels[0]]
 
 
-def read_as_shown(label: str) -> ScoredRun:
-    """An open run under the sidebar's switches. Any change reads its files again, so only real ones are made."""
-    found, switches = session().open_runs[label], session().switches
-    run = found.run
-    changes = {
-        name: switches[name]
-        for name, (taken, offered) in run.available_settings.items()
-        if taken != switches.get(name) in offered
-    }
-    if run.rule.can_infer_offsets and "infer_offsets" in switches:
-        changes["infer_offsets"] = switches["infer_offsets"]
-    with progress_bar() as progress:
-        return found.read_with(replace(run.settings, **changes), progress)
+def run_blocks(selection: Selection, has_own_runs: bool) -> Iterator[Block]:
+    if selection.is_sample:
+        titles = {NO_SAMPLE: "Your files"} if has_own_runs else {}
+        titles |= {title: title for title in SAMPLES}
+        chosen = selection.view.sample
+        yield Picker("Sample", [Option(text, link_to_data(key), key == chosen) for key, text in titles.items()])
+        yield Text("The samples are model-written.", "quiet")
+    if len(selection.names) == 2:
+        yield from _pair_pickers(selection)
+    elif selection.open_runs:
+        yield from _run_picker(selection)
+    if selection.names:
+        yield from _switches(selection)
 
 
-def _pick_label(title: str, labels: list[str], default: int, key: str) -> str:
-    """Streamlit forgets a widget on a page that lacks it, and Compare has A and B in place of the one run."""
-    remembered = session().picked
-    if key not in st.session_state and remembered.get(key) in labels:
-        st.session_state[key] = remembered[key]
-    keep_in_url(key, labels[default])
-    remembered[key] = st.selectbox(title, labels, default, key=key, bind="query-params")
-    return remembered[key]
+def _run_picker(selection: Selection) -> Iterator[Picker]:
+    view, runs = selection.view, selection.open_runs
+    if selection.names and (len(runs) == 1 or (view.page == "ranking" and len(runs) == len(selection.rivals) + 1)):
+        return
+    options = [] if selection.names else [Option("Choose a run", Link(), True)]
+    for name in runs:
+        stale = () if name in (view.a, view.b) and selection.names else ("a", "b")
+        stale += () if name in selection.rivals and name != view.against else ("against",)
+        options.append(Option(name, Link({"run": [name], **dict.fromkeys(stale, ())}), name in selection.names))
+    yield Picker("Run", options)
 
 
-def _swap() -> None:
-    st.session_state["a"], st.session_state["b"] = st.session_state["b"], st.session_state["a"]
+def _pair_pickers(selection: Selection) -> Iterator[Picker]:
+    """A is any run that can be paired, and B one on A's questions."""
+    (a, b), runs = selection.names, selection.open_runs
+
+    def pair(first: str, second: str) -> Link:
+        in_view = selection.view.run
+        return Link({"a": [first], "b": [second], "run": [in_view if in_view in (first, second) else first]})
+
+    options = []
+    for name in runs:
+        if name == b and a != b:
+            options.append(Option(name, pair(b, a)))
+        elif name in (a, *selection.rivals):
+            options.append(Option(name, pair(name, b), name == a))
+        elif rivals := rivals_of(name, runs):
+            options.append(Option(name, pair(name, rivals[0])))
+    yield Picker("Run A", options)
+    offered = [name for name in runs if name == b or name in selection.rivals]
+    yield Picker("Run B", [Option(name, pair(a, name), name == b) for name in offered])
+    yield Picker("Swap", [Option("⇅ Swap A and B", pair(b, a))], "buttons")
 
 
-def _switches(picked: list[OpenRun]) -> dict[str, Any]:
-    runs = [found.run for found in picked]
-    switches: dict[str, Any] = {}
-    for name in dict.fromkeys(name for run in runs for name in run.available_settings):
-        (taken, offered), *others = [run.available_settings[name] for run in runs if name in run.available_settings]
-        shared = [value for value in offered if all(value in theirs for _, theirs in others)] or offered
-        default = shared.index(taken) if taken in shared else 0
-        switches[name] = st.selectbox(name.capitalize(), shared, default, key=name, bind="query-params")
-    if any(run.rule.can_infer_offsets and run.metrics for run in runs):
-        switches["infer_offsets"] = st.toggle(
-            "Infer offsets",
-            runs[0].settings.infer_offsets,
-            key="infer_offsets",
-            bind="query-params",
-            help="Ignore the given byte indices and take each answer's first occurrence, as WANA's notebook does.",
-        )
-    return switches
+def _switches(selection: Selection) -> Iterator[Picker]:
+    runs, as_opened = selection.runs, [selection.open_runs[name].run for name in selection.names]
+    for name in ("prompt", "filter"):
+        if choices := [run.available_settings[name] for run in runs if name in run.available_settings]:
+            (taken, offered), *others = choices
+            shared = [value for value in offered if all(value in other.offered for other in others)] or offered
+            yield one_of(name.capitalize(), name, {value: value for value in shared}, taken)
+    if runs[0].rule.can_infer_offsets and runs[0].metrics:
+        caption = "Ignore the given byte indices and take each answer's first occurrence, as WANA's notebook does."
+        is_on, default = runs[0].settings.infer_offsets, as_opened[0].settings.infer_offsets
+        yield switch("Infer offsets", "infer_offsets", is_on, default, caption)
+    if any(run.extraction for run in runs):
+        caption = "Score the answer that each raw output states, in place of the one that the file gives."
+        is_on, default = (any(run.settings.scores_stated_answers for run in group) for group in (runs, as_opened))
+        yield switch("Score the stated answers", "extract", is_on, default, caption)
