@@ -72,7 +72,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         paths = [f"{folder}/model_{number}.json" for number in range(args.runs)]
         size = sum(Path(path).write_bytes(content) for path, content in zip(paths, cycle(originals)))
-        ours, bare = [str(Path(sys.executable).with_name("drop-dash")), "rank", *paths], [sys.executable, "-c", _PARSE, *paths]
+        ours, bare = (
+            [str(Path(sys.executable).with_name("drop-dash")), "rank", *paths],
+            [sys.executable, "-c", _PARSE, *paths],
+        )
         rounds = [(_measure(bare)[0], *_measure(ours)) for _ in range(args.repeats)]  # in turns: drift hits both
     parse, seconds, megabytes = map(median, zip(*rounds, strict=True))
     result = f"{seconds:.1f} s, {seconds / parse:.2f}× the bare parse ({parse:.1f} s); {megabytes:.0f} MB"

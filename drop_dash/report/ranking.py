@@ -83,7 +83,7 @@ def _score_tab(ranked: Ranked, view: View) -> list[Block]:
         Chart("ranking", score_dots(ranked.frame, ranked.label), table, list(table.links.values())),
         *_folded([Text(sentence) for sentence in words.ties(ranked)], "groups that cannot be told apart"),
         table,
-        *(Text(note, "quiet") for note in _notes(ranked)),
+        *(Text(note, "quiet") for note in (*words.problems_note(ranked), *_notes(ranked))),
         *pair_blocks(ranked, view.a),
         *group_blocks(ranked, view.by),
     ]

@@ -50,6 +50,16 @@ def warnings_of(ranked: Ranked) -> list[str]:
     return [f"{name}: {' '.join(warning.sentence for warning in warnings)}" for name, warnings in found if warnings]
 
 
+def problems_note(ranked: Ranked) -> list[str]:
+    """Such as missing predictions, which cost a system points."""
+    found = [
+        f"{name} ({'; '.join(f'{problem.check.label}: {problem.count:,}' for problem in problems)})"
+        for name in ranked.names
+        if (problems := ranked.shared.systems[name].problems)
+    ]
+    return [f"Problems were reported in {joined(found)}."] if found else []
+
+
 def repeats_note(ranked: Ranked) -> list[str]:
     repeated = [f"{name} ({found.repeats})" for name, found in ranked.standings.items() if found.repeats > 1]
     if not repeated:

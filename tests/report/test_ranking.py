@@ -56,6 +56,10 @@ def test_the_best_of_each_group_is_bold_also_where_groups_are_rows():
         assert table.bold == bold
 
 
+def test_it_names_a_run_that_loses_points_to_missing_predictions(systems):
+    assert "baseline (Missing predictions: 2)" in text_of(page(systems, View("ranking")))
+
+
 def test_it_says_which_filters_it_ignores(systems):
     content = page(systems, View("ranking", Filters({"gold_type": ("date",)}, failures_only=True)))
     dates = (systems["baseline"].frame["gold_type"] == "date").sum()
@@ -64,7 +68,9 @@ def test_it_says_which_filters_it_ignores(systems):
 
 def test_suspects_are_listed_likeliest_first_with_their_votes():
     answers = {"A": ["yes", "no", "never"], "B": ["yes", "no", "never"], "C": ["yes", "yes", "never"]}
-    content = page({name: answering(*given).scored for name, given in answers.items()}, View("ranking", view="suspects"))
+    content = page(
+        {name: answering(*given).scored for name, given in answers.items()}, View("ranking", view="suspects")
+    )
     (listed,) = found(content.blocks, Questions)
     assert (listed.names, listed.rows[0].tolist()) == (["C", "A", "B"], [2, 1])
     assert listed.remarks[1] == "Suspect: 2 of 3 vote for 'no', and 1 for the gold."

@@ -30,7 +30,9 @@ def test_only_a_cut_word_is_completed(span, passage, whole):
 
 def test_a_cut_gold_is_marked_unless_another_is_whole_and_keeps_its_score():
     row = {"question": "Where?", "context": "They met at Old Harbour.", "prediction": "Old Harbour"}
-    run = drop_dash.load([row | {"answers": golds} for golds in (["Old Harbou"], ["Old Harbou", "Old Harbour"])], rule="squad")
+    run = drop_dash.load(
+        [row | {"answers": golds} for golds in (["Old Harbou"], ["Old Harbou", "Old Harbour"])], rule="squad"
+    )
     assert (list(run.scored.checks["broken_gold"].rows), run.problems, run.scores["em"]) == ([0], [], 0.5)
 
 
