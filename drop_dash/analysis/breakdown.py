@@ -1,6 +1,7 @@
 """Scores by group."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -12,55 +13,62 @@ from drop_dash.stats.repeats import system_estimate
 
 def breakdown(frame: pd.DataFrame, dimension: str, metrics: Sequence[str]) -> pd.DataFrame:
     """`n` and the mean of each metric, for each group that has questions."""
-    codes = frame[dimension].cat.codes.to_numpy()
-    n = np.bincount(codes)
-    present = n > 0
-    means = {metric: np.bincount(codes, frame[metric].to_numpy())[present] / n[present] for metric in metrics}
-    return pd.DataFrame({"n": n[present], **means}, index=frame[dimension].cat.categories[np.flatnonzero(present)])
+    groups, columns = _means(frame[dimension], {metric: frame[metric].to_numpy() for metric in metrics})
+    return pd.DataFrame(columns, groups)
 
 
 def estimate_of(run: ScoredRun, frame: pd.DataFrame, metric: str) -> Estimate:
     """The mean over some rows of the run's frame, with its interval. With repeats, that carries their noise too."""
     if run.system is None:
-        return estimate(frame[metric], frame["cluster"])
+        return estimate(frame[metric].to_numpy(), frame["cluster"].to_numpy())
     return system_estimate(run.repeat_scores(metric)[:, frame.index], frame["cluster"].to_numpy())
 
 
 def with_intervals(run: ScoredRun, frame: pd.DataFrame, dimension: str) -> pd.DataFrame:
     """The breakdown of the official metrics, with `low` and `high` for the headline."""
-    metric, groups = run.rule.headline, breakdown(frame, dimension, run.official_metrics)
+    metric, codes = run.rule.headline, codes_of(frame[dimension])
+    groups, columns = _means(frame[dimension], {name: frame[name].to_numpy() for name in run.official_metrics})
     if run.system is None:
-        low, high = score_intervals(moments(frame[metric], frame["cluster"], frame[dimension].cat.codes))
+        low, high = score_intervals(moments(frame[metric].to_numpy(), frame["cluster"].to_numpy(), codes))
     else:
-        parts = (frame[(frame[dimension] == group).to_numpy()] for group in groups.index)
-        low, high = np.array([estimate_of(run, part, metric).interval or (np.nan, np.nan) for part in parts]).T
-    return groups.assign(low=low, high=high)
+        scores, clusters = run.repeat_scores(metric)[:, frame.index], frame["cluster"].to_numpy()
+        found = (system_estimate(scores[:, codes == code], clusters[codes == code]) for code in np.unique(codes))
+        low, high = np.array([interval or (np.nan, np.nan) for _, interval in found]).T
+    return pd.DataFrame(columns | {"low": low, "high": high}, groups)
 
 
 def points_lost(frame: pd.DataFrame, dimension: str, metric: str, exact: str) -> pd.DataFrame:
-    """Each group's `failures` and what they cost. `lost` adds up to the whole distance from a perfect score."""
-    scores = pd.DataFrame({dimension: frame[dimension], "score": frame[metric], "failed": frame[exact] < 1})
-    groups = breakdown(scores, dimension, ["score", "failed"])
-    table = pd.DataFrame(
-        {
-            "failures": (groups["failed"] * groups["n"]).round().astype(int),
-            "lost": (1 - groups["score"]) * groups["n"] / len(frame),
-        }
-    )
-    return table[table["failures"] > 0].sort_values("lost", ascending=False, kind="stable")
+    """Each group's `failures` among its `n`, and their cost. `lost` adds up to the distance from a perfect score."""
+    groups, means = _means(frame[dimension], {"score": frame[metric].to_numpy(), "failed": frame[exact].to_numpy() < 1})
+    n = means["n"]
+    failures, lost = (means["failed"] * n).round().astype(int), (1 - means["score"]) * n / len(frame)
+    order = np.argsort(-lost, kind="stable")
+    order = order[failures[order] > 0]
+    return pd.DataFrame({"failures": failures[order], "lost": lost[order], "n": n[order]}, groups[order])
 
 
 def cross(rows: pd.Series, columns: pd.Series, values: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The count and the mean of `values` for each pair of groups. The mean of an empty cell is NaN."""
-    height, width = len(rows.cat.categories), len(columns.cat.categories)
-    cell = rows.cat.codes.to_numpy().astype(np.int64) * width + columns.cat.codes.to_numpy()
+    down, across = rows.cat.categories, columns.cat.categories
+    cell = codes_of(rows).astype(np.int64) * len(across) + codes_of(columns)
     counts, sums = (
-        pd.DataFrame(
-            np.bincount(cell, weights, height * width).reshape(height, width),
-            index=rows.cat.categories,
-            columns=columns.cat.categories,
-        )
+        np.bincount(cell, weights, len(down) * len(across)).reshape(len(down), len(across))
         for weights in (None, values.to_numpy())
     )
-    counts = counts.loc[counts.sum(axis=1) > 0, counts.sum() > 0]
-    return counts, sums.loc[counts.index, counts.columns] / counts.where(counts > 0)
+    kept_rows, kept_columns = np.flatnonzero(counts.any(axis=1)), np.flatnonzero(counts.any(axis=0))
+    kept, labels = np.ix_(kept_rows, kept_columns), (down[kept_rows], across[kept_columns])
+    means = sums / np.where(counts, counts, np.nan)
+    return pd.DataFrame(counts[kept], *labels), pd.DataFrame(means[kept], *labels)
+
+
+def codes_of(groups: pd.Series) -> np.ndarray:
+    """Unlike `.cat.codes`, it builds no Series, which a page would do dozens of times for each filter."""
+    return cast("pd.Categorical", groups.array).codes
+
+
+def _means(groups: pd.Series, values: dict[str, np.ndarray]) -> tuple[pd.Index, dict[str, np.ndarray]]:
+    codes = codes_of(groups)
+    n = np.bincount(codes)
+    present = np.flatnonzero(n)
+    means = {name: np.bincount(codes, column)[present] / n[present] for name, column in values.items()}
+    return groups.cat.categories[present], {"n": n[present], **means}

@@ -92,7 +92,8 @@ def _across(colour: Any, values: Iterable[float], text: Iterable[str] = (), **tr
 
 
 def _errors(table: pd.DataFrame, centre: str) -> dict[str, Any]:
-    above, below = (100 * gap.fillna(0) for gap in (table["high"] - table[centre], table[centre] - table["low"]))
+    low, middle, high = (100 * table[name].to_numpy(float) for name in ("low", centre, "high"))
+    above, below = np.nan_to_num(high - middle), np.nan_to_num(middle - low)
     style = {"color": colours.NEUTRAL, "thickness": 1.6, "width": 3}
     return {"array": above.tolist(), "arrayminus": below.tolist(), **style}
 
@@ -101,7 +102,7 @@ def score_bars(groups: pd.DataFrame, metric: str, label: str, chance: pd.Series 
     traces = [
         # The full-width track carries the value, and makes a group that scores 0 clickable too.
         _across(_TRACK, [100] * len(groups), map(percent, groups[metric])),
-        _across(SCORE_COLOUR, 100 * groups[metric], error_x=_errors(groups, metric)),
+        _across(SCORE_COLOUR, 100 * groups[metric].to_numpy(), error_x=_errors(groups, metric)),
     ]
     line = {"color": colours.WRONG, "width": 2, "dash": "dot"}
     marks = [
@@ -113,7 +114,7 @@ def score_bars(groups: pd.DataFrame, metric: str, label: str, chance: pd.Series 
 
 
 def cause_bars(causes: pd.DataFrame, label: str) -> Figure:
-    lost = 100 * causes["lost"]
+    lost = 100 * causes["lost"].to_numpy()
     reach = lost.max() or 1
     traces = [_across(_TRACK, [reach] * len(causes), map(percent, causes["lost"])), _across(colours.WRONG, lost)]
     return _by_row(traces, _with_n(causes["failures"]), 22, xaxis=_scale(f"Points of {label} lost", range=[0, reach]))

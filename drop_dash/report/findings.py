@@ -89,7 +89,7 @@ def findings(run: ScoredRun, frame: pd.DataFrame, causes: pd.DataFrame | None = 
     """`causes` is `points_lost` by cause, if it is at hand. A catch-all cause never comes first."""
     if causes is None:
         causes = causes_of(run, frame)
-    lost = dict(causes["lost"])
+    lost = dict(zip(causes.index, causes["lost"], strict=True))
     telling = [cause for cause in lost if not CAUSES[cause].is_catch_all]
     named = [cause for cause in telling[:_CAUSES_NAMED] if lost[cause] >= _LEAST_SHARE * sum(lost.values())]
     named += [cause for cause in telling if cause in _CURABLE and cause not in named and lost[cause] >= 0.005]
@@ -102,13 +102,16 @@ def findings(run: ScoredRun, frame: pd.DataFrame, causes: pd.DataFrame | None = 
 
 def causes_of(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:
     if CAUSE.name not in run.dimensions:
-        return pd.DataFrame({"failures": [], "lost": []})
+        return pd.DataFrame({"failures": [], "lost": [], "n": []})
     return points_lost(frame, CAUSE.name, run.rule.headline, run.rule.exact)
 
 
-def cause_link(run: ScoredRun, frame: pd.DataFrame, cause: str, failures: int) -> Link:
-    holds_right_answers = CAUSE.matches(frame, [cause]).sum() > failures
-    return {CAUSE.name: [cause]} | ({"failures": ["true"]} if holds_right_answers else {})
+def cause_links(causes: pd.DataFrame) -> dict[str, Link]:
+    """To each cause's failures."""
+    return {
+        cause: {CAUSE.name: [cause]} | ({"failures": ["true"]} if failures < n else {})
+        for cause, failures, n in zip(causes.index, causes["failures"], causes["n"], strict=True)
+    }
 
 
 def _cause(run: ScoredRun, frame: pd.DataFrame, causes: pd.DataFrame, name: str) -> Finding:
@@ -121,9 +124,7 @@ def _cause(run: ScoredRun, frame: pd.DataFrame, causes: pd.DataFrame, name: str)
     )
     if name == "gold_cut_off":
         sentence += _truncation(frame, metric)
-    return Finding(
-        sentence + " Only reading them can tell why." * cause.is_catch_all, cause_link(run, frame, name, count)
-    )
+    return Finding(sentence + " Only reading them can tell why." * cause.is_catch_all, cause_links(causes)[name])
 
 
 @once_per_run

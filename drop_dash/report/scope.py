@@ -1,14 +1,15 @@
 """The questions of one run that a view lets through, and links to parts of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import pandas as pd
 
-from drop_dash.analysis.filters import BEST_GOLD, Filters, mask_of
+from drop_dash.analysis.breakdown import codes_of, estimate_of
+from drop_dash.analysis.filters import BEST_GOLD, mask_of
 from drop_dash.model.columns import ANSWER_TYPE, Dimension
 from drop_dash.model.run import ScoredRun
 from drop_dash.report.view import Link, Query, View
+from drop_dash.stats.intervals import Estimate
 
 # No figure needs these, and filtering would copy them.
 _LONG_TEXTS = ["id", "key", "question", "gold", "prediction", "extracted", "cause_gold"]
@@ -21,9 +22,12 @@ class Scope:
         self.mask = mask_of(run, self.filters)
         self.is_filtered = not self.mask.all()
         self.frame = run.frame.drop(columns=_LONG_TEXTS, errors="ignore")[self.mask] if self.is_filtered else run.frame
+        self._estimates: dict[str, Estimate] = {}
 
-    def under(self, filters: Filters) -> "Scope":
-        return Scope(self.run, replace(self.view, filters=filters))
+    def estimate(self, metric: str) -> Estimate:
+        if metric not in self._estimates:
+            self._estimates[metric] = estimate_of(self.run, self.frame, metric)
+        return self._estimates[metric]
 
     @property
     def signature(self) -> str:
@@ -65,5 +69,5 @@ def signed(signature: str, conditions: Sequence[str]) -> str:
 
 
 def varies(frame: pd.DataFrame, dimension: Dimension) -> bool:
-    codes = frame[dimension.name].array.codes
+    codes = codes_of(frame[dimension.name])
     return len(codes) > 0 and bool(codes.min() < codes.max())

@@ -23,7 +23,7 @@ def interval_text(bounds: tuple[float, float] | None, show: Callable[[float], st
 
 
 def interval_texts(table: pd.DataFrame, show: Callable[[float], str] = percent) -> list[str]:
-    return [interval_text(bounds, show) for bounds in zip(table["low"], table["high"], strict=True)]
+    return [interval_text(bounds, show) for bounds in zip(table["low"].tolist(), table["high"].tolist(), strict=True)]
 
 
 def mean_texts(run: ScoredRun, frame: pd.DataFrame, metrics: Iterable[str]) -> list[str]:
@@ -60,7 +60,8 @@ def only_largest(shown: pd.DataFrame, groups: pd.DataFrame) -> list[Text]:
 
 
 def without_blank_columns(table: pd.DataFrame) -> pd.DataFrame:
-    return table.loc[:, [bool((column != "").any()) for _, column in table.items()]]
+    blank = [name for name, column in table.items() if all(cell == "" for cell in column)]
+    return table.drop(columns=blank) if blank else table
 
 
 def score_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:

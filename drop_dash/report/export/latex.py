@@ -30,7 +30,12 @@ _ESCAPES = str.maketrans(
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 _PREAMBLE = r"% Needs \usepackage{booktabs}"
 # How many characters fill a line of an article at each size, and how many the gap between two columns takes.
-_SIZES = {"": (63, 2.2), r"\footnotesize\setlength{\tabcolsep}{3pt}": (75, 1.3)}
+_SIZES = {
+    "": (66, 2.3),
+    r"\footnotesize\setlength{\tabcolsep}{3pt}": (78, 1.4),
+    r"\scriptsize\setlength{\tabcolsep}{2pt}": (86, 1.0),
+}
+_FILLED = 0.92  # of the line, as capitals and digits are wider than the average character
 _LONGEST_WORD = 20
 
 
@@ -95,7 +100,7 @@ def _fit(texts: list[list[str]]) -> tuple[str, list[float]]:
     whole = [max(map(len, column)) for column in columns]
     least = [min(width, max(map(_unbreakable, column))) for width, column in zip(whole, columns, strict=True)]
     for size, (line, gap) in _SIZES.items():  # noqa: B007
-        spare = line - gap * len(columns) - sum(least)
+        spare = _FILLED * line - gap * len(columns) - sum(least)
         if spare >= min(sum(whole) - sum(least), _LONGEST_WORD):
             break
     share = min(1.0, max(spare, 0) / max(sum(whole) - sum(least), 1))

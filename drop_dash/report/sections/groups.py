@@ -8,7 +8,7 @@ from drop_dash.model.columns import CAUSE, SCORE_BAND, Dimension
 from drop_dash.report import charts, tables
 from drop_dash.report.content import Block, Chart, Group, Table, Text
 from drop_dash.report.export import counted, percent
-from drop_dash.report.findings import cause_link
+from drop_dash.report.findings import cause_links
 from drop_dash.report.scope import Scope, varies
 
 
@@ -47,11 +47,8 @@ def one_group(frame: pd.DataFrame, dimension: Dimension, noun: str = "question")
 
 def cause_table(scope: Scope, causes: pd.DataFrame) -> Table:
     """`causes` is `points_lost` by cause."""
-    run, label = scope.run, scope.run.rule.label(scope.run.rule.headline)
-    links = [
-        scope.link(cause_link(run, scope.frame, str(cause), count), page=None)
-        for cause, count in causes["failures"].items()
-    ]
+    label = scope.run.rule.label(scope.run.rule.headline)
+    links = [scope.link(link, page=None) for link in cause_links(causes).values()]
     meanings = [CAUSES[cause].meaning for cause in causes.index]
     columns = {"Failures": causes["failures"], f"{label} points lost": causes["lost"], "Meaning": meanings}
     return tables.by_group("causes", CAUSE, causes.index, columns, links)

@@ -71,8 +71,9 @@ def heat_map(
 ) -> Chart | Table:
     """The index of `means` is named by what they are. With one row or column, or too many, it is only a table."""
     rows, columns = (places.tolist() for places in counts.to_numpy().nonzero())
-    links = [link(counts.index[row], counts.columns[column]) for row, column in zip(rows, columns, strict=True)]
-    row_labels, column_labels = list(map(sides[0].label_of, counts.index)), list(map(sides[1].label_of, counts.columns))
+    down, across = counts.index.tolist(), counts.columns.tolist()
+    links = [link(down[row], across[column]) for row, column in zip(rows, columns, strict=True)]
+    row_labels, column_labels = list(map(sides[0].label_of, down)), list(map(sides[1].label_of, across))
     if means is None:
         grid = pd.DataFrame(counts.to_numpy(), columns=column_labels)
         grid.insert(0, sides[0].label, row_labels, allow_duplicates=True)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from drop_dash.analysis.breakdown import estimate_of
 from drop_dash.analysis.extraction import extraction_of
 from drop_dash.model.columns import CUT_OFF, DIFFERS, NOT_STATED, REPEATS_AGREE, STATED, TASK
 from drop_dash.model.run import ScoredRun, answered
@@ -19,7 +18,7 @@ def headline(scope: Scope) -> list[Block]:
     run, frame, rule = scope.run, scope.frame, scope.run.rule
     figures = []
     for metric in rule.main_metrics if run.metrics else ():
-        mean, interval = estimate_of(run, frame, metric)
+        mean, interval = scope.estimate(metric)
         below = f"95%: {tables.interval_text(interval)}" if interval else "interval not estimable"
         figures.append(Figure(rule.label(metric), percent(mean), below))
     if run.extraction:
@@ -83,7 +82,7 @@ def all_scores(scope: Scope) -> Table:
     rows = []
     for name, score in run.scores_of(frame).items():
         if name not in same_as_official:
-            interval = estimate_of(run, frame, name).interval if name in run.metrics else None
+            interval = scope.estimate(name).interval if name in run.metrics else None
             rows.append((run.rule.label(name), score, tables.interval_text(interval) if interval else ""))
     return Table("scores", tables.without_blank_columns(pd.DataFrame(rows, columns=["Score", "%", "95% interval"])))
 
