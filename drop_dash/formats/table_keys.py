@@ -19,13 +19,14 @@ from drop_dash.formats.options import (
     option_gold,
 )
 from drop_dash.formats.table_fields import Fields
-from drop_dash.model.options import OPTION_NAMES, letter_index
+from drop_dash.model.options import MOST_OPTIONS, OPTION_NAMES, letter_index
 from drop_dash.model.problems import BadRow, Log, quoted
 from drop_dash.model.records import Gold
 
 Options = tuple[str, ...]
 _BETWEEN_LETTERS = re.compile(r"\band\b|[\s,;|&/+()]+")
 _GOLD_LIKE = re.compile("answer|gold|label|target|correct|key|solution", re.IGNORECASE)
+_NUMBERS = tuple(map(str, range(MOST_OPTIONS + 1)))
 # With this many rows, a column that always equals the key does not do so by chance.
 _ENOUGH_ROWS = 30
 
@@ -80,6 +81,14 @@ class AnswerKeys:
     def options(self, values: dict[str, Any]) -> tuple[Options, Options]:
         """The labels that the row gives its options, if any, and their texts."""
         return labelled_options(values, self.columns) if self.columns else ((), self.bare_letters)
+
+    def usual_labels(self, options: Options) -> Options:
+        """What the keys call the options, if not by letter. A separate run may answer in the same way."""
+        if self.readings == [by_text]:
+            return tuple([option.strip() for option in options])
+        if self.readings == [by_index]:
+            return _NUMBERS[: len(options)]
+        return _NUMBERS[1 : len(options) + 1] if self.readings == [by_number] else ()
 
     def _index(self, text: str, labels: Options, options: Options) -> int | None:
         if labels and (label := text.strip().upper()) in labels:

@@ -37,6 +37,7 @@ PLACEHOLDER = Check(
     "Golds that look like placeholders",
     "Test splits with hidden answers have -1 for a gold, and a score against that means nothing.",
 )
+_MINUS_ONE = {"-1", "-1.0"}
 
 # What a row asks: its question if the file has golds, or else how to find it in the gold file and the user's own
 # columns; and its options' labels and texts.
@@ -95,7 +96,10 @@ class QuestionReader:
             raise BadRow("it has neither a question nor a gold answer")
         name = id or (content_id(text, passage, options, language) if fields.question else str(number))
         question = Question(name, text, golds, row.place, passage, options, extras)
-        question.has_gold_list = not self.keys and is_gold_list(gold)
+        if not self.keys:
+            question.has_gold_list = type(gold) is not str and is_gold_list(gold)
+        elif labels or not self.keys.is_by_letter:
+            question.option_labels = labels or self.keys.usual_labels(options)
         return question, None, extras, labels, options
 
     def _question_and_passage(self, values: dict[str, Any], log: Log) -> tuple[str, Passage | None]:
@@ -123,9 +127,6 @@ class QuestionReader:
         if self.has_placeholders and golds[0].spans[0].strip() in _MINUS_ONE:
             log.report(PLACEHOLDER, row.place)
         return golds
-
-
-_MINUS_ONE = {"-1", "-1.0"}
 
 
 def _has_placeholders(golds: list[Any], column: str | None) -> bool:

@@ -1,0 +1,86 @@
+"""Data in memory gives the result of the same data in a file, and stays as it was."""
+
+from copy import deepcopy
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import drop_dash
+
+GOLD = [
+    {"id": "a", "question": "How long?", "gold": "33.3"},
+    {"id": "b", "question": "Which?", "gold": ["oak", "elm"]},
+    {"id": "c", "question": "Who?", "gold": "Eva"},
+]
+ANSWERS = {"a": np.float32(33.3), "b": np.array(["elm", "oak"]), "c": pd.NA}
+FRAME = pd.DataFrame({"id": list(ANSWERS), "prediction": list(ANSWERS.values())})
+
+
+class Dataset:
+    """As much of Hugging Face's as is used."""
+
+    features = None
+
+    def __init__(self, rows):
+        self.rows = rows
+
+    def with_format(self, kind):
+        return iter(self.rows)
+
+
+RUNS = {
+    "dict": ANSWERS,
+    "series": pd.Series(ANSWERS),
+    "frame": FRAME,
+    "named index": FRAME.set_index("id"),
+    "unnamed index": FRAME.set_index("id").rename_axis(None),
+    "rows": FRAME.to_dict("records"),
+    "columns": {"id": np.array(list(ANSWERS)), "prediction": FRAME["prediction"]},
+    "dataset": Dataset(FRAME.to_dict("records")),
+}
+GOLDS = {
+    "rows": GOLD,
+    "frame": pd.DataFrame(GOLD),
+    "unnamed index": pd.DataFrame(GOLD).set_index("id").rename_axis(None),
+    "lists as text": pd.DataFrame(GOLD).astype(str),
+    "dict": {row["id"]: row["gold"] for row in GOLD},
+    "dataset": Dataset(GOLD),
+}
+
+
+@pytest.mark.parametrize(("run", "gold"), [*((run, "rows") for run in RUNS), *(("dict", gold) for gold in GOLDS)])
+def test_each_form_of_run_and_gold(run, gold):
+    frame = drop_dash.load(RUNS[run], gold=GOLDS[gold], rule="drop").frame
+    assert frame.set_index("id")["outcome"].to_dict() == {"a": "right", "b": "right", "c": "missing"}
+
+
+@pytest.mark.parametrize("kind", ["float32", "Float32"])
+def test_a_frame_scores_like_its_file(write, kind):
+    answers = pd.array([33.3, None, 2], dtype=kind)
+    frame = pd.DataFrame({"id": [1.0, 2.0, 3.0], "gold": ["33.3", "1", "3"], "pred": answers, "level": [1, None, 1]})
+    from_file = drop_dash.load(write("run.parquet", frame.to_parquet())).frame
+    pd.testing.assert_frame_equal(drop_dash.load(frame).frame, from_file)
+    assert from_file["outcome"].tolist() == ["right", "missing", "wrong"]
+
+
+def test_the_input_is_unchanged():
+    gold = {"p": {"passage": "Two.", "qa_pairs": [{"query_id": "a", "question": "Many?", "answer": {"number": "2"}}]}}
+    before, frame = deepcopy(gold), pd.DataFrame({"id": ["a"], "pred": ["['2']"]})
+    assert drop_dash.load(frame, gold=gold).scores["em"] == 1
+    assert (gold, frame["pred"][0]) == (before, "['2']")
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (7, "type int.*DataFrame"),
+        (np.zeros(3), "type ndarray"),
+        ([1.5, 2], "dict of answers by id"),
+        (pd.DataFrame(), "no rows"),
+        (pd.DataFrame([[1, 2]], columns=["gold", "gold"]), "more than one column 'gold'"),
+    ],
+)
+def test_anything_else_is_refused_in_words(data, reason):
+    with pytest.raises(drop_dash.InputError, match=reason):
+        drop_dash.load(data)

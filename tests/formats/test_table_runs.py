@@ -1,0 +1,78 @@
+"""Several runs or repeats in one table or JSON object."""
+
+import pytest
+
+import drop_dash
+from drop_dash.api.opening import as_input, load_systems
+from drop_dash.formats.reading import Context
+from drop_dash.model.settings import Settings
+from drop_dash.pipeline.read import read
+
+GOLD = {"q1": "oak", "q2": "elm"}
+ANSWERS = {"big": {"q1": "oak", "q2": "elm"}, "small": {"q1": "oak", "q2": "ash"}}
+WIDE = "id,question_text,gold_answer,subject,m_big,m_small\nq1,One?,oak,a,oak,oak\nq2,Two?,elm,b,elm,ash\n"
+
+
+def systems(run, gold=None, **settings):
+    return load_systems(as_input(run, "run"), gold and as_input(gold, "gold"), Settings(**settings))
+
+
+def scores(run, gold=None, **settings):
+    return {found.name: found.scores["em"] for found in systems(run, gold, **settings)}
+
+
+def stacked(column):
+    return [
+        {column: name, "id": id, "gold": GOLD[id], "pred": answer}
+        for name, answers in ANSWERS.items()
+        for id, answer in answers.items()
+    ]
+
+
+@pytest.mark.parametrize("patterns", [("*",), ("*_*",), ("m_big", "m_small")])
+def test_a_column_a_model(write, patterns):
+    path = write("wide.csv", WIDE)
+    assert scores(path, runs=patterns) == scores(path, GOLD, runs=patterns) == {"m_big": 1, "m_small": 0.5}
+
+
+def test_a_wide_tables_runs_share_their_questions_but_not_their_problems():
+    rows = [{"id": "q1", "gold": "oak", "big": "oak", "small": None}]
+    big, small = read(as_input(rows, "run"), Context(Settings(runs=("*",)), "alone"))
+    [(ours, _)], [(theirs, _)] = big.entries, small.entries
+    assert ours is theirs and (list(big.log.found), list(small.log.found)) == ([], ["malformed_prediction"])
+
+
+@pytest.mark.parametrize("patterns", [(), ("x*",)])
+def test_a_wide_table_is_refused_with_the_flag_that_works(write, patterns):
+    with pytest.raises(drop_dash.InputError, match="--runs m_big,m_small"):
+        systems(write("wide.csv", WIDE), runs=patterns)
+
+
+def test_a_run_column():
+    expected = {"big": 1, "small": 0.5}
+    assert scores(stacked("run")) == scores(stacked("model"), columns=(("run", "model"),)) == expected
+    assert scores(stacked("run"), runs=("sm*",)) == {"small": 0.5}
+    assert any("--map run=model" in note for note in drop_dash.load(stacked("model")).notes)
+
+
+def test_a_repeat_column_is_one_system():
+    result = drop_dash.load(stacked("repeat")).to_dict()
+    assert (result["questions"], result["repeats"], result["scores"]["em"]) == (2, 2, 0.75)
+
+
+def test_runs_with_repeats():
+    found = systems([row | {"repeat": seed} for row in stacked("run") for seed in (1, 2, 3)])
+    assert [(run.name, len(run.system.runs), len(run.frame)) for run in found] == [("big", 3, 2), ("small", 3, 2)]
+
+
+@pytest.mark.parametrize("column", ["run", "repeat"])
+def test_a_column_whose_groups_ask_different_questions_stays_a_dimension(column):
+    rows = [row | {"question": f"Tree {at}?"} for at, row in enumerate(stacked(column))]
+    result = drop_dash.load(rows).to_dict()
+    assert (result["questions"], set(result["by"][column])) == (4, {"big", "small"})
+
+
+def test_one_object_of_runs_by_name(write):
+    as_rows = {name: [{"id": id, "pred": text} for id, text in found.items()] for name, found in ANSWERS.items()}
+    for runs in (ANSWERS, as_rows, ANSWERS | {"big": as_rows["big"]}):
+        assert scores(write("runs.json", runs), GOLD) == {"big": 1, "small": 0.5}
