@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 from drop_dash.files import limits
@@ -32,7 +33,7 @@ def as_text(value: Any) -> str:
         return value
     if is_absent(value):
         return ""
-    if isinstance(value, list | dict | tuple):
+    if isinstance(value, (list, dict, tuple)):
         raise BadRow(f"expected text, found {quoted(value)}")
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
@@ -40,11 +41,13 @@ def as_text(value: Any) -> str:
 
 
 def as_id(value: Any) -> str:
-    if isinstance(value, float) and abs(value) > 2**53:
+    if type(value) is int:
+        return str(value)
+    if type(value) is float and abs(value) > 2**53:
         raise BadRow(f"the id {value!r} was stored as a float and has lost digits; store ids as text")
-    if text := as_text(value).strip():
+    if text := (value if type(value) is str else as_text(value)).strip():
         # One missing id makes pandas write all the others as floats.
-        return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
+        return text[:-2] if text[-1] == "0" and text.endswith(".0") and text[:-2].isdigit() else text
     raise BadRow("it has no id")
 
 
@@ -84,11 +87,20 @@ def as_object(value: Any, name: str) -> dict[str, Any]:
 
 
 def as_spans(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list | tuple):
+    if type(value) is str:
+        return (value,)
+    if not isinstance(value, (list, tuple)):
         return (as_text(value),)
     if len(value) > limits.SPANS_PER_ANSWER:
         raise BadRow(f"an answer has {len(value):,} spans; the limit is {limits.SPANS_PER_ANSWER}")
-    return tuple([item if type(item) is str else as_text(item) for item in value])
+    return as_texts(value)
+
+
+def as_texts(values: Sequence[Any]) -> tuple[str, ...]:
+    for value in values:
+        if type(value) is not str:
+            return tuple(map(as_text, values))
+    return tuple(values)
 
 
 def unflatten(cell: Any) -> Any:

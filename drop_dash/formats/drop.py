@@ -7,16 +7,22 @@ from typing import Any
 from drop_dash.files.sheet import Sheet
 from drop_dash.files.values import as_id, as_list, as_object, as_spans, as_text
 from drop_dash.formats.reading import Context, Entry, Reading, each_file
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import MALFORMED, BadRow, Log, Place, quoted
 from drop_dash.model.records import Gold, Passage, Question, spans_gold
 
 _SHA1 = re.compile(r"[0-9a-f]{40}")
 
 
+@load_cache(1 << 14)  # most answers are one of a few small numbers
+def _number_gold(number: str) -> Gold:
+    return Gold("number", (number,))
+
+
 def _gold(answer: Any) -> Gold:
     answer = as_object(answer, "the answer")
-    if number := as_text(answer.get("number")):
-        return Gold("number", (number,))
+    if (number := answer.get("number")) != "" and (number := as_text(number)):
+        return _number_gold(number)
     if spans := answer.get("spans"):
         return spans_gold(as_spans(spans))
     date = as_object(answer.get("date") or {}, "the date")
@@ -25,12 +31,16 @@ def _gold(answer: Any) -> Gold:
 
 
 def drop_golds(answer: Any, validated: Any) -> tuple[Gold, ...]:
+    first = _gold(answer)
+    if not validated:
+        return (first,)
     if isinstance(validated, dict):  # Hugging Face turns a list of objects into an object of lists
         lists = [as_list(values, "validated_answers") for values in validated.values()]
         validated = [dict(zip(validated, values, strict=True)) for values in zip(*lists, strict=False)]
-    first = _gold(answer)
-    others = as_list(validated or [], "validated_answers")
-    return first, *[first if other == answer else _gold(other) for other in others]
+    golds = [first]
+    for other in as_list(validated, "validated_answers"):
+        golds.append(first if other == answer else _gold(other))
+    return tuple(golds)
 
 
 def _recognises(sheet: Sheet, context: Context) -> bool:

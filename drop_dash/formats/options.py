@@ -6,7 +6,7 @@ from itertools import takewhile
 from string import ascii_lowercase
 from typing import Any
 
-from drop_dash.files.values import as_integer, as_list, as_object, as_text
+from drop_dash.files.values import as_integer, as_list, as_object, as_text, as_texts
 from drop_dash.formats.fields import field_of, plain_name
 from drop_dash.model.options import MOST_OPTIONS, OPTION_NAMES, letter_index
 from drop_dash.model.problems import BadRow
@@ -44,9 +44,9 @@ def labelled_options(values: dict[str, Any], columns: list[str]) -> tuple[tuple[
     """The options' own labels, if they have any, and their texts."""
     found: Any = values.get(columns[0]) if len(columns) == 1 else [values.get(column) for column in columns]
     labels: tuple[str, ...] = ()
-    if isinstance(found, dict) or (isinstance(found, list) and found and isinstance(found[0], dict)):
+    if type(found) is dict or (type(found) is list and found and type(found[0]) is dict):
         labels, found = _labels_and_texts(found)
-    options = tuple([text if type(text) is str else as_text(text) for text in as_list(found, "the options")])
+    options = as_texts(as_list(found, "the options"))
     if not 1 <= len(options) <= MOST_OPTIONS:
         raise BadRow(f"it has {len(options)} options; expected 1 to {MOST_OPTIONS}")
     return labels, options

@@ -12,6 +12,7 @@ from drop_dash.model.rule import AnswerForm, RuleHints
 from drop_dash.model.settings import Choice, Settings
 
 T = TypeVar("T")
+_NESTED = (list, dict)
 # One row of a file: a question, a prediction or both.
 Entry = tuple[Question | None, Prediction | None]
 
@@ -87,4 +88,4 @@ def scalars(values: dict[str, Any], used: set[str] | frozenset[str]) -> dict[str
     """The user's own columns, kept to sort and slice by."""
     if used.issuperset(values):
         return {}
-    return {name: value for name, value in values.items() if name not in used and not isinstance(value, list | dict)}
+    return {name: value for name, value in values.items() if name not in used and type(value) not in _NESTED}

@@ -68,6 +68,8 @@ class AnswerKeys:
         return letters
 
     def _fitting(self, keys: list[tuple[str, Options]]) -> list[KeyReading]:
+        if all(by_letter(*key) is not None for key in keys):
+            return [by_letter]
         fitting = fitting_readings((by_letter, by_index, by_number, by_text), keys)
         if by_letter in fitting:
             return [by_letter]
@@ -96,7 +98,8 @@ class AnswerKeys:
         return by_letter(text, options) if self.is_by_letter else agreed_index(self.readings, text, options)
 
     def golds(self, key: Any, labels: Options, options: Options, log: Log) -> tuple[Gold, ...]:
-        if type(key) is str and (index := self._index(key, labels, options)) is not None:
+        is_letter = self.is_by_letter and not labels and type(key) is str
+        if is_letter and (index := letter_index(key, len(options))) is not None:
             return option_gold(index)
         golds = [self._gold(part, labels, options) for part in self._parts(key) or ("",)]
         if len(golds) > 1 and isinstance(key, list):
@@ -116,6 +119,8 @@ class AnswerKeys:
 
     def chosen(self, spans: tuple[str, ...], key: Any, labels: Options, options: Options) -> tuple[str, ...]:
         """A prediction as letters, where it is written like the key or names several options. Else as it is."""
+        if self.is_by_letter and not labels and len(spans) == 1 == len(spans[0]):
+            return spans
         if len(spans) > 1:
             indices = [self._index(span, labels, options) for span in spans]
             letters = {OPTION_NAMES[index] for index in indices if index is not None}
@@ -130,12 +135,14 @@ class AnswerKeys:
     def copies(self, used: frozenset[str]) -> set[str]:
         """The columns that only repeat the key, as its index, number, letter or text."""
         equal: Counter[tuple[str, KeyReading]] = Counter()
-        keys = []
+        keys, likely = [], set[str]()  # only the columns that start like the key are followed further
         for row, options in self.examples[:200]:
             if (index := self._index(str(row.values.get(self.gold)), (), options)) is not None:
                 keys.append(index)
+                if len(keys) == 20:
+                    likely = {name for (name, _), count in equal.items() if count > 10}
                 for name, value in row.values.items():
-                    if name not in used and isinstance(value, str | int):
+                    if name not in used and isinstance(value, str | int) and (len(keys) < 20 or name in likely):
                         readings = (by_letter, by_index, by_number, by_text)
                         equal.update((name, read) for read in readings if read(as_text(value), options) == index)
         is_telling = len(keys) >= _ENOUGH_ROWS and len(set(keys)) > 1

@@ -8,6 +8,7 @@ from drop_dash.formats.answers import first_candidate, model_details, split_span
 from drop_dash.formats.table_fields import Fields
 from drop_dash.formats.table_keys import AnswerKeys
 from drop_dash.formats.table_questions import Asked
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.problems import BadRow, Check, Log
 from drop_dash.model.records import Choices, Evidence, Generation, Prediction
 
@@ -38,7 +39,7 @@ class PredictionReader:
             return None
         if self.keys and options:
             spans = self.keys.chosen(spans, values.get(self.keys.gold), labels, options)
-        prediction = Prediction(spans, row.place, lookup, extras) if lookup else Prediction(spans, row.place)
+        prediction = Prediction(spans, row.place) if lookup is None else Prediction(spans, row.place, lookup, extras)
         if options:
             prediction.choices = Choices(options)
         for metric, column in fields.stored.items():
@@ -49,9 +50,8 @@ class PredictionReader:
                 self._add_evidence(prediction, values, answer)
             if fields.output or fields.finish_reason:
                 output = as_text(values.get(fields.output)) if fields.output else None
-                prediction.generation = Generation(
-                    None, output, as_text(values.get(fields.finish_reason or "")) or None
-                )
+                reason = as_text(values.get(fields.finish_reason)) if fields.finish_reason else None
+                prediction.generation = Generation(None, output, reason or None)
         except BadRow as error:
             self.log.report(BAD_DETAILS, row.place, str(error))
         return prediction
@@ -62,7 +62,9 @@ class PredictionReader:
         elif (first := first_candidate(answer)) is not None:
             self.log.note(f"{row.place.file} holds ranked candidates for a question. The first of each was scored.")
             answer = first
-        if type(answer) is str or not is_absent(answer):
+        if type(answer) is str and not self.separator:
+            return (answer,)
+        if not is_absent(answer):
             return split_spans(answer, self.separator)
         if not isinstance(row.values.get(self.output or ""), str):
             raise BadRow(f"{self.column!r} is absent, null or NaN")
@@ -72,7 +74,7 @@ class PredictionReader:
     def _add_evidence(self, prediction: Prediction, values: dict[str, Any], answer: Any) -> None:
         is_object = type(answer) is dict
         head, seen = values.get(self.fields.head), values.get(self.fields.characters_seen)
-        head = as_label(answer.get("answer_type") if head is None and is_object else head) or None
+        head = _head(as_text(answer.get("answer_type") if head is None and is_object else head))
         seen = None if seen is None else as_integer(seen)
         try:
             spans, operands = model_details(answer) if is_object else ((), None)
@@ -80,3 +82,8 @@ class PredictionReader:
             prediction.evidence = Evidence(head, characters_seen=seen)
             raise
         prediction.evidence = Evidence(head, spans, operands, seen)
+
+
+@load_cache(256)  # so that a run holds each name once
+def _head(name: str) -> str | None:
+    return as_label(name) or None

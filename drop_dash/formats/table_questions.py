@@ -106,7 +106,7 @@ class QuestionReader:
         fields = self.fields
         question = as_text(values.get(fields.question)) if fields.question else ""
         text = as_text(values.get(fields.passage)) if fields.passage else ""
-        if not text and (parts := split_prompt(question)):
+        if not text and "\nQuestion:" in question and (parts := split_prompt(question)):
             log.note(f"The prompts in {fields.question!r} were split into passage and question.")
             text, question = parts
         name = as_text(values.get(fields.passage_id)) if fields.gold and fields.passage_id else ""

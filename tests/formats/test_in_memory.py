@@ -14,7 +14,8 @@ GOLD = [
     {"id": "c", "question": "Who?", "gold": "Eva"},
 ]
 ANSWERS = {"a": np.float32(33.3), "b": np.array(["elm", "oak"]), "c": pd.NA}
-FRAME = pd.DataFrame({"id": list(ANSWERS), "prediction": list(ANSWERS.values())})
+ROWS = [{"id": id, "prediction": answer} for id, answer in ANSWERS.items()]
+FRAME = pd.DataFrame(ROWS)
 
 
 class Dataset:
@@ -35,9 +36,9 @@ RUNS = {
     "frame": FRAME,
     "named index": FRAME.set_index("id"),
     "unnamed index": FRAME.set_index("id").rename_axis(None),
-    "rows": FRAME.to_dict("records"),
+    "rows": ROWS,
     "columns": {"id": np.array(list(ANSWERS)), "prediction": FRAME["prediction"]},
-    "dataset": Dataset(FRAME.to_dict("records")),
+    "dataset": Dataset(ROWS),
 }
 GOLDS = {
     "rows": GOLD,
