@@ -1,6 +1,6 @@
-"""Tables for a run of several tasks, or of one task under several prompts. Any rule may show them."""
+"""Scores and tables for a run of several tasks, or of one task under several prompts. Any rule may show them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -14,21 +14,6 @@ PROMPT_LABELS = {"mean": "Mean over prompts", "best": "Best prompt", "spread": "
 BY_PROMPT = Check(
     "prompt_flip", "Answers that change with the prompt", "The prompts do not lead to the same answer.", False
 )
-
-
-def task_panels(frame: pd.DataFrame, labels: Mapping[str, str]) -> list[Panel]:
-    """`labels` are those of the metrics to show."""
-    if "task" not in frame or frame["task"].nunique() < 2:
-        return []
-    metrics = [name for name in labels if name in frame]
-    tasks = frame.groupby("task", observed=True)
-    means, sizes = tasks[metrics].mean(), tasks.size()
-    scores = pd.DataFrame([*means.to_numpy(), means.mean().to_numpy(), frame[metrics].mean().to_numpy()])
-    table = scores.set_axis([labels[name] for name in metrics], axis=1)
-    table.insert(0, "n", [*sizes, len(frame), len(frame)], allow_duplicates=True)
-    table.insert(0, "Task", [*means.index, "Mean over tasks", "All questions"], allow_duplicates=True)
-    caption = f"The headline pools the questions of {len(means):,} tasks, so a larger task weighs more."
-    return [Panel("Scores per task", caption, table, totals=2, links=[*_links("task", means.index), None, None])]
 
 
 def task_scores(frame: pd.DataFrame, metric: str) -> dict[str, float]:

@@ -160,7 +160,7 @@ def test_a_short_log_scores_0_where_it_ends(folder, write):
     write(f"out/samples_umimeto_czech_1_{STAMP}.jsonl", [harness_row(0, [-1, -2], "0")])
     run = drop_dash.load(folder)
     assert run.scores["acc_prompt_mean"] == pytest.approx(
-        run.scored.rule.summary.panels(run.frame)[1].table["Mean"].iloc[-1]
+        run.scored.rule.summary.panels(run.frame)[0].table["Mean"].iloc[-1]
     )
     assert (run.scores["acc_prompt_mean"], problems(run)) == (pytest.approx(7 / 12), {"uneven_prompts": 2})
     with pytest.raises(drop_dash.InputError, match="1 of the 3 questions"):
@@ -176,3 +176,36 @@ def test_the_gold_follows_the_order_of_options_that_the_model_saw(write):
 def test_runs_under_different_prompts_are_reported(folder):
     comparison = drop_dash.compare(drop_dash.load(folder), drop_dash.load(folder, prompt=1))
     assert problems(comparison) == {"different_setting": 1}
+
+
+def warnings_for(write, keys, answers):
+    rows = [
+        {"question": f"q{at}", "options": list("wxyz"), "gold": key, "prediction": answer}
+        for at, (key, answer) in enumerate(zip(keys, answers, strict=True))
+    ]
+    return " ".join(found.sentence for found in drop_dash.load(write("run.jsonl", rows)).scored.warnings)
+
+
+def test_a_favoured_letter_is_tested_against_the_key(write):
+    key = "A" * 9 + "BCD" * 17
+    assert "favours A: 50%" in warnings_for(write, key, "A" * 30 + key[30:])
+    assert "mostly answers C" in warnings_for(write, "C" * 51 + "ABD" * 3, "C" * 60)
+    assert warnings_for(write, "C" * 51 + "ABD" * 3, "C" * 52 + "BD" + "ABD" * 2) == ""
+
+
+def test_a_score_wholly_below_chance_is_called_that(write):
+    assert warnings_for(write, "ABCD" * 15, "BCDA" * 15).startswith("Accuracy is below chance")
+
+
+def test_a_key_of_several_letters_needs_them_all(write):
+    rows = [
+        {"question": f"q{at}", "options": list("wxyz"), "gold": "AD", "prediction": answer}
+        for at, answer in enumerate(["D, A", "A", "ABD"])
+    ]
+    run = drop_dash.load(write("run.jsonl", rows))
+    assert run.frame["cause"].tolist() == ["correct", "wrong_choice", "wrong_choice"]
+
+
+def test_auroc_counts_a_tie_as_half(write):
+    rows = [harness_row(at, [score, -2], key) for at, (score, key) in enumerate([(-1, "0"), (-3, "0"), (-3, "1")])]
+    assert drop_dash.load(write("log.jsonl", rows)).scores["auroc"] == 0.75

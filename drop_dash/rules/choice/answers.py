@@ -20,6 +20,13 @@ _PROMPT_LENGTHS = Bins(250, 500, 750, 1000, 2000, 4000, unit=" chars")
 _QUESTION_LENGTHS = Bins(100, 200, 300, 500, unit=" chars")
 _NEAR, _CONFIDENT = 0.10, 0.75
 
+CONFIDENCE_BAND = Dimension(
+    "confidence_band",
+    "Confidence",
+    from_answer=True,
+    order=tuple(f"{low}–{low + 10}%" for low in range(0, 100, 10)),
+    caption="The chosen option's share of the probability among the options.",
+)
 DIMENSIONS = (
     Dimension("subject", "Subject", from_file=True),
     Dimension("category", "Category", from_file=True),
@@ -30,6 +37,7 @@ DIMENSIONS = (
     LANGUAGE,
     Dimension("gold_letter", "Gold letter", order=OPTION_NAMES),
     Dimension("chosen", "Chosen letter", from_answer=True, order=OPTION_NAMES),
+    CONFIDENCE_BAND,
     Dimension("prompt_length", "Prompt length", order=_PROMPT_LENGTHS.labels),
     Dimension("question_length", "Question length", order=_QUESTION_LENGTHS.labels),
 )
@@ -42,9 +50,28 @@ COLUMNS = (
 
 
 def gold_options(question: Question) -> list[int]:
-    """Any of them is right. Empty if the gold cannot be told."""
+    """Empty if the gold cannot be told."""
     count = len(question.options)
-    return [index for gold in question.golds if (index := letter_index(gold.spans[0], count)) is not None]
+    return [at for gold in question.golds for span in gold.spans if (at := letter_index(span, count)) is not None]
+
+
+def _needs_all(question: Question) -> bool:
+    """The letters of one gold are parts of one answer. Of several golds, any is right."""
+    return len(question.golds[0].spans) > 1
+
+
+def picked(question: Question, prediction: Prediction, chosen: int | None) -> list[int]:
+    """The chosen option, or those of an answer of several letters."""
+    if chosen is not None or len(prediction.spans) < 2:
+        return [] if chosen is None else [chosen]
+    indices = {letter_index(span, len(question.options)) for span in prediction.spans}
+    return [] if None in indices else sorted(at for at in indices if at is not None)
+
+
+def accuracy(question: Question, prediction: Prediction, chosen: int | None) -> float:
+    if _needs_all(question):
+        return float(picked(question, prediction, chosen) == sorted(gold_options(question)))
+    return float(chosen in gold_options(question))
 
 
 def chosen_by(question: Question, prediction: Prediction, verdict: float | None = None) -> int | None:
@@ -53,9 +80,9 @@ def chosen_by(question: Question, prediction: Prediction, verdict: float | None 
         chosen = highest(prediction.choices.log_probabilities)
     else:
         chosen = letter_index(prediction.text, len(question.options))
-        if chosen is None and verdict is not None:
+        if chosen is None and verdict is not None and len(prediction.spans) == 1:
             chosen = chosen_option(prediction.text, question.options)
-    if verdict == 1 and (golds := gold_options(question)) and chosen not in golds:
+    if verdict == 1 and (golds := gold_options(question)) and chosen not in golds and not _needs_all(question):
         return golds[0]
     return chosen
 
@@ -64,8 +91,12 @@ def letter(index: int | None) -> str:
     return NO_CHOICE if index is None else OPTION_NAMES[index]
 
 
-def named(question: Question, index: int) -> str:
-    return f"{OPTION_NAMES[index]}. {question.options[index]}"
+def _named(question: Question, indices: list[int], joint: str) -> str:
+    return joint.join([f"{OPTION_NAMES[at]}. {question.options[at]}" for at in indices])
+
+
+def shown_answer(question: Question, prediction: Prediction, chosen: int | None) -> str:
+    return _named(question, picked(question, prediction, chosen), " and ") or prediction.text
 
 
 def describe_options(question: Question, golds: list[int], report: Report) -> Cells:
@@ -74,16 +105,17 @@ def describe_options(question: Question, golds: list[int], report: Report) -> Ce
         report(EMPTY_OPTION, f"option {letter(texts.index(''))}")
     if len(set(texts)) < len(texts) and (repeated := [text for text in texts if text and texts.count(text) > 1]):
         report(REPEATED_OPTION, quoted(repeated[0]))
+    joint, count = " and " if _needs_all(question) else " or ", len(texts)
     return {
-        "gold": " or ".join([named(question, gold) for gold in golds]),
-        "gold_letter": " or ".join(map(letter, golds)) or None,
-        "chance": (len(golds) or 1) / len(texts),
+        "gold": _named(question, golds, joint),
+        "gold_letter": joint.join(map(letter, golds)) or None,
+        "chance": 1 / math.comb(count, len(golds)) if _needs_all(question) else (len(golds) or 1) / count,
         "question_length": _QUESTION_LENGTHS(len(question.text)),
     }
 
 
 def choice_cells(question: Question, prediction: Prediction, chosen: int | None, report: Report) -> Cells:
-    cells: Cells = {"chosen": letter(chosen)}
+    cells: Cells = {"chosen": " and ".join(map(letter, picked(question, prediction, chosen))) or NO_CHOICE}
     if prediction.generation.prompt is not None:
         cells["prompt_length"] = _PROMPT_LENGTHS(len(prediction.generation.prompt))
     if log_probabilities := prediction.choices.log_probabilities:
@@ -92,20 +124,21 @@ def choice_cells(question: Question, prediction: Prediction, chosen: int | None,
         if chosen is not None:
             shares = probabilities(log_probabilities)
             cells |= {"shares": tuple(shares), "confidence": shares[chosen]}
+            cells[CONFIDENCE_BAND.name] = CONFIDENCE_BAND.order[min(int(shares[chosen] * 10), 9)]
     return cells
 
 
 def diagnose_choice(
     question: Question, prediction: Prediction, chosen: int | None, is_right: bool, report: Report
 ) -> Diagnosis:
-    cause = "correct" if is_right else "no_choice" if chosen is None else "wrong_choice"
+    cause = "correct" if is_right else "wrong_choice" if picked(question, prediction, chosen) else "no_choice"
     if scores := prediction.choices.log_probabilities:
         narrower = chosen is not None and _cause_by_scores(scores, chosen, gold_options(question), report)
         return Diagnosis(narrower or cause)
     if is_right:
         return Diagnosis(cause, False)
     meant = chosen_option(prediction.text, question.options) if chosen is None else chosen
-    is_forgiven = meant in gold_options(question)
+    is_forgiven = bool(accuracy(question, prediction, meant))
     return Diagnosis("formatting" if is_forgiven else cause, is_forgiven)
 
 

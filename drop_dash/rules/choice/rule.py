@@ -38,9 +38,15 @@ def _chosen(question: Question, prediction: Prediction) -> int | None:
 
 def _accuracies(question: Question, prediction: Prediction, chosen: int | None) -> dict[str, float]:
     golds, stored, (_, scores, scored) = answers.gold_options(question), prediction.stored, prediction.choices
-    found = {"acc": stored.get(VERDICT, float(chosen in golds) if golds else stored.get("acc", 0.0))}
+    found = {
+        "acc": stored.get(VERDICT, answers.accuracy(question, prediction, chosen) if golds else stored.get("acc", 0.0))
+    }
     for metric in list(LENGTHS)[1:] if scores else ():
-        found[metric] = float(choose(metric, scores, scored) in golds) if golds else stored.get(metric, math.nan)
+        best = choose(metric, scores, scored)
+        if not golds:
+            found[metric] = stored.get(metric, math.nan)
+        else:
+            found[metric] = found["acc"] if best == chosen else answers.accuracy(question, prediction, best)
     return found
 
 
@@ -61,7 +67,7 @@ def _score(question: Question, prediction: Prediction, settings: Settings, repor
     if prediction.variants:
         cells[tasks.PROMPT_SCORES.name] = by_prompt = _from_variants(prediction.variants, report)
         metrics["acc_prompt_mean"] = sum(by_prompt.values()) / len(by_prompt)
-    return Score(metrics, prediction.text if chosen is None else answers.named(question, chosen), cells)
+    return Score(metrics, answers.shown_answer(question, prediction, chosen), cells)
 
 
 def _from_variants(variants: dict[str, tuple[Question, Prediction] | None], report: Report) -> dict[str, float]:
@@ -117,11 +123,7 @@ CHOICE = Rule(
     summary=Summary(
         aggregate_metrics=lambda frame: summary.option_scores(frame, "acc") | tasks.task_scores(frame, "acc"),
         labels=summary.LABELS | tasks.task_labels("acc"),
-        panels=lambda frame: [
-            *tasks.task_panels(frame, _LABELS),
-            *tasks.prompt_panels(frame, "acc"),
-            *summary.option_panels(frame, "acc"),
-        ],
+        panels=lambda frame: tasks.prompt_panels(frame, "acc") + summary.option_panels(frame, "acc"),
         matrices=summary.MATRICES,
         warnings=lambda frame: choice_warnings(frame, "acc"),
     ),

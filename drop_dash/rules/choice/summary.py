@@ -7,6 +7,7 @@ import pandas as pd
 
 from drop_dash.model.options import OPTION_NAMES
 from drop_dash.model.views import Link, Matrix, Panel
+from drop_dash.rules.choice.answers import CONFIDENCE_BAND
 from drop_dash.rules.choice.score import NO_CHOICE, auroc, macro_f1
 
 LABELS = {
@@ -18,7 +19,6 @@ LABELS = {
     "calibration_error": "Calibration error",
 }
 MATRICES = (Matrix("Gold by chosen letter", "gold_letter", "chosen", "count", "checks"),)
-_BINS = 10
 _NAMES = pd.Index(OPTION_NAMES)
 
 
@@ -31,8 +31,8 @@ def option_indices(frame: pd.DataFrame, column: str) -> np.ndarray:
 
 
 def _calibration(frame: pd.DataFrame, metric: str) -> pd.DataFrame:
-    known = frame.loc[frame["confidence"].notna(), ["confidence", metric]]
-    bins = known.groupby(np.minimum((known["confidence"] * _BINS).astype(int), _BINS - 1))
+    known = frame.loc[frame["confidence"].notna(), ["confidence", CONFIDENCE_BAND.name, metric]]
+    bins = known.groupby(CONFIDENCE_BAND.name, observed=True)
     return pd.DataFrame({"Confidence": bins["confidence"].mean(), "Accuracy": bins[metric].mean(), "n": bins.size()})
 
 
@@ -64,9 +64,10 @@ def option_panels(frame: pd.DataFrame, metric: str) -> list[Panel]:
     if "confidence" in frame and len(bins := _calibration(frame, metric)):
         caption = (
             "Confidence is the chosen option's share of the probability among the options. It misses the accuracy by "
-            f"{100 * _calibration_error(bins):.1f} points on average (expected calibration error, {_BINS} equal bins)."
+            f"{100 * _calibration_error(bins):.1f} points on average (expected calibration error, ten equal bins)."
         )
-        found.append(Panel("Calibration", caption, bins, "checks", "calibration"))
+        links = [{CONFIDENCE_BAND.name: [str(band)]} for band in bins.index]
+        found.append(Panel("Calibration", caption, bins.reset_index(drop=True), "checks", "calibration", links=links))
     return found
 
 
@@ -91,7 +92,11 @@ def _key_panels(frame: pd.DataFrame, metric: str) -> list[Panel]:
             "Always picking it": [(gold == index).mean() for index in keys],
         }
     )
-    picked: list[Link | None] = [{"chosen": [OPTION_NAMES[at]]} if at in chosen else None for at in used]
+    bars: list[Link | None] = [
+        {name: [OPTION_NAMES[at]]} if at in column else None
+        for name, column in (("gold_letter", gold), ("chosen", chosen))
+        for at in used
+    ]
     return [
         Panel(
             "Answer key and choices",
@@ -99,7 +104,7 @@ def _key_panels(frame: pd.DataFrame, metric: str) -> list[Panel]:
             balance,
             "checks",
             "bars",
-            links=picked,
+            links=bars,
         ),
         Panel(
             "Accuracy per gold letter",

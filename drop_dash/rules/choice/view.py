@@ -3,19 +3,19 @@
 from drop_dash.model.problems import quoted
 from drop_dash.model.records import Prediction, Question
 from drop_dash.model.views import Detail, ShownOption, Working
-from drop_dash.rules.choice.answers import gold_options, letter
+from drop_dash.rules.choice.answers import gold_options, letter, picked
 from drop_dash.rules.choice.score import LENGTHS, probabilities
 from drop_dash.text.segments import segments
 
 
 def show_options(question: Question, prediction: Prediction | None, chosen: int | None) -> Detail:
-    golds = gold_options(question)
+    golds, picks = gold_options(question), picked(question, prediction, chosen) if prediction else []
     shares = probabilities(prediction.choices.log_probabilities) if prediction else []
     detail = Detail(
         segments(question.text, []), passage=segments(question.passage.text, []) if question.passage else []
     )
     detail.options = [
-        ShownOption(letter(at), text, shares[at] if at < len(shares) else None, at in golds, at == chosen)
+        ShownOption(letter(at), text, shares[at] if at < len(shares) else None, at in golds, at in picks)
         for at, text in enumerate(question.options)
     ]
     if prediction is None:
@@ -23,7 +23,7 @@ def show_options(question: Question, prediction: Prediction | None, chosen: int 
     if shares:
         detail.notes.append("The percentages are shares among these options, not of all that the model could write.")
         detail.working = _working(prediction)
-    elif chosen is None:
+    elif not picks:
         detail.prediction = [prediction.text]
     if prediction.generation.prompt:
         detail.folded = [("Exact prompt", prediction.generation.prompt)]

@@ -22,7 +22,7 @@ def describe(question: Question, report: Report) -> Cells:
 def plain_verdict(question: Question, prediction: Prediction) -> float:
     """For an answer that the log did not score, such as the one that an output states."""
     if question.options:
-        return float(options.chosen_by(question, prediction) in options.gold_options(question))
+        return options.accuracy(question, prediction, options.chosen_by(question, prediction))
     return float(any(same_answer(prediction.spans, gold.spans) for gold in question.golds))
 
 
@@ -45,8 +45,9 @@ def answer_cells(question: Question, prediction: Prediction, verdict: float, rep
     if not question.options:
         return show_spans(prediction.spans), {}
     chosen = _chosen(question, prediction, verdict)
-    answer = prediction.text if chosen is None else options.named(question, chosen)
-    return answer, options.choice_cells(question, prediction, chosen, report)
+    return options.shown_answer(question, prediction, chosen), options.choice_cells(
+        question, prediction, chosen, report
+    )
 
 
 def diagnose(question: Question, prediction: Prediction, exact: float, credit: float, report: Report) -> Diagnosis:
@@ -55,7 +56,7 @@ def diagnose(question: Question, prediction: Prediction, exact: float, credit: f
     if question.options:
         chosen, golds = _chosen(question, prediction, exact), options.gold_options(question)
         found = options.diagnose_choice(question, prediction, chosen, exact == 1, report)
-        is_unexplained = not golds or (chosen in golds and not found.is_forgiven)
+        is_unexplained = not golds or (options.accuracy(question, prediction, chosen) and not found.is_forgiven)
         return found._replace(cause=unexplained) if is_unexplained else found
     texts = _best_first(question, prediction)
     if not texts:

@@ -93,7 +93,7 @@ class _Logged:
         return found | tasks.task_scores(frame, self.headline)
 
     def panels(self, frame: pd.DataFrame) -> list[Panel]:
-        found = tasks.task_panels(frame, self.labels) + tasks.prompt_panels(frame, self.headline)
+        found = tasks.prompt_panels(frame, self.headline)
         return found + (option_summary.option_panels(frame, self.exact) if self._is_plain_choice(frame) else [])
 
     def warnings(self, frame: pd.DataFrame) -> list[Finding]:

@@ -8,7 +8,6 @@ from drop_dash.model.problems import SUSPECT, Report, quoted
 from drop_dash.model.records import Gold, Prediction, Question, show_spans
 from drop_dash.model.rule import Cells, Diagnosis, Metric, Score, Summary
 from drop_dash.model.views import Matrix
-from drop_dash.rules.tasks import task_panels
 from drop_dash.rules.text_answers.causes import failure_cause
 from drop_dash.rules.text_answers.lenient import same_answer, suspicion
 from drop_dash.rules.text_answers.warnings import signs_of_damage, unspaced_text
@@ -104,7 +103,6 @@ def diagnose_text(
 
 
 SUMMARY = Summary(
-    panels=lambda frame: task_panels(frame, {"em": "EM", "f1": "F1"}),
     matrices=(Matrix("Head by answer type", "head", "answer_type", "score"),),
     warnings=lambda frame: unspaced_text(frame) + signs_of_damage(frame),
 )

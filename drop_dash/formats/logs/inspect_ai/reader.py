@@ -1,5 +1,6 @@
 """Each log is one task of one model, and its epochs are repeats."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -21,7 +22,7 @@ from drop_dash.formats.logs.texts import (
 )
 from drop_dash.formats.reading import Context, Reader, Reading, each_row, scalars
 from drop_dash.model.problems import Check, InputError, Place, quoted
-from drop_dash.model.records import Choices, Generation, Lookup, Passage, Prediction
+from drop_dash.model.records import Choices, Generation, Gold, Lookup, Passage, Prediction
 
 FAILED = Check(
     "failed_sample", "Samples that ended in an error", "They have no score and were left out, as in Inspect."
@@ -99,6 +100,8 @@ def _sample(row: Row, main: dict[str, Any], passages: dict[str, Passage]) -> Ans
     question = text_question(id, resolved(prompt_text(turns[-1:])), sample.get("target"), row.place, passages)
     if options := [as_text(option) for option in as_items(sample.get("choices"))]:
         set_options(question, options, [_option(as_text(key), options) for key in as_items(sample.get("target"))])
+        # The choice scorer wants every one of several targets.
+        question.golds = (Gold("option", tuple(sorted(gold.spans[0] for gold in question.golds))),)
     if isinstance(metadata := sample.get("metadata"), dict):
         question.extras = scalars(metadata, frozenset())
     reply = at(sample, "output", "choices", 0)
@@ -115,7 +118,7 @@ def _sample(row: Row, main: dict[str, Any], passages: dict[str, Passage]) -> Ans
     prompt = "\n\n".join(resolved(prompt_text(found)) for found in messages[:replied])
     output = with_reasoning("\n".join(filter(None, thoughts)), text)
     return question, Prediction(
-        (answer,),
+        tuple(answer.split(", ")) if options and re.fullmatch(r"[A-Z](, [A-Z])+", answer) else (answer,),
         row.place,
         Lookup(id, question.fingerprint, question.text),
         stored=numbers_in(scores, main),
