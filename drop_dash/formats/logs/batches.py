@@ -6,30 +6,36 @@ from drop_dash.files.sheet import Row, Sheet
 from drop_dash.files.values import as_id, as_text
 from drop_dash.formats.logs.texts import at, content_text, with_reasoning
 from drop_dash.formats.reading import Context, Entry, Reader, Reading, each_row
-from drop_dash.model.problems import BadRow, Check, InputError, Log, quoted
+from drop_dash.model.problems import BadRow, Check, InputError, Log, Place, quoted
 from drop_dash.model.records import Generation, Lookup, Prediction
 
 FAILED = Check("failed_request", "Requests that failed", "They gave no prediction.")
 
 
+def _first_rows(sheet: Sheet) -> list[Row]:
+    """A file of one line was opened as a document."""
+    return sheet.head if sheet.document is None else [Row(Place(sheet.name, "line", 1), sheet.document)]
+
+
 def _is_output(sheet: Sheet) -> bool:
-    if "custom_id" not in sheet.columns:
-        return False
-    responses = sheet.examples("response")
-    return any(at(found, "body") is not None for found in responses) or (not responses and "error" in sheet.columns)
+    lines = [row.values for row in _first_rows(sheet) if "custom_id" in row.values]
+    return any(at(line, "response", "body") is not None or isinstance(line.get("error"), dict) for line in lines)
+
+
+def _is_input(sheet: Sheet) -> bool:
+    return any({"custom_id", "body"} <= row.values.keys() for row in _first_rows(sheet)[:1])
 
 
 def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
     """Also the files of requests, which hold no answers."""
     outputs = list(filter(_is_output, sheets))
-    requests = [sheet for sheet in sheets if outputs and {"custom_id", "body"} <= set(sheet.columns)]
-    return [outputs + requests] if outputs else []
+    return [outputs + list(filter(_is_input, sheets))] if outputs else []
 
 
 def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
     readings, unanswered = [], Log()
     for sheet in filter(_is_output, sheets):
-        model = next(filter(None, (at(found, "body", "model") for found in sheet.examples("response"))), None)
+        model = next(filter(None, (at(row.values, "response", "body", "model") for row in _first_rows(sheet))), None)
         if entries := _entries(sheet):
             readings.append(Reading(sheet.name, entries, sheet.log, False, True, model=model, system=model))
         else:
@@ -42,7 +48,8 @@ def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
 
 
 def _entries(sheet: Sheet) -> list[Entry]:
-    found = each_row(sheet.rows(), lambda row: _prediction(row, sheet.log), sheet.log)
+    rows = sheet.rows() if sheet.document is None else _first_rows(sheet)
+    found = each_row(rows, lambda row: _prediction(row, sheet.log), sheet.log)
     return [(None, prediction) for prediction in found if prediction]
 
 

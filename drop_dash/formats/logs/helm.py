@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from drop_dash.files.json_files import open_json, rows_of
+from drop_dash.files.json_files import rows_of
+from drop_dash.files.opening import open_sheet
 from drop_dash.files.sheet import Row, Sheet
 from drop_dash.files.sources import Source
 from drop_dash.files.values import as_id, as_integer, as_text
@@ -15,7 +16,6 @@ from drop_dash.formats.logs.tasks import Answered, Task, by_model
 from drop_dash.formats.logs.texts import as_items, at, set_options, text_question, with_reasoning
 from drop_dash.formats.reading import Context, Reader, Reading, each_row
 from drop_dash.model.options import OPTION_NAMES
-from drop_dash.model.problems import Log
 from drop_dash.model.records import Choices, Generation, Lookup, Passage, Prediction
 
 _STATS = "per_instance_stats.json"
@@ -47,7 +47,7 @@ def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
 def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
     found = []
     for state in filter(_is_state, sheets):
-        stats, spec = (_beside(state, name, sheets) for name in (_STATS, "run_spec.json"))
+        stats, spec = (_beside(state, name, sheets, context) for name in (_STATS, "run_spec.json"))
         name = at(spec and spec.document, "name") or PurePosixPath(state.name).parent.name or "HELM"
         name = re.sub(r",?\b(model|model_deployment)=[^,]*", "", str(name)).replace(":,", ":").rstrip(":")
         task = _task(name, state, _scores(stats.rows()) if stats else {})
@@ -57,11 +57,11 @@ def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
     return by_model(found, context)
 
 
-def _beside(state: Sheet, name: str, sheets: Sequence[Sheet]) -> Sheet | None:
+def _beside(state: Sheet, name: str, sheets: Sequence[Sheet], context: Context) -> Sheet | None:
     """Also where scenario_state.json was named alone."""
     wanted = str(PurePosixPath(state.name).with_name(name))
     if len(sheets) == 1 and state.source and (path := state.source.path.with_name(name)).is_file():
-        return open_json(Source(name, path), Log())
+        return open_sheet(Source(name, path), context.settings.encoding, context.is_known)
     return next((sheet for sheet in sheets if sheet.name.startswith(wanted)), None)
 
 
@@ -76,7 +76,8 @@ def _scores(rows: Iterable[Row]) -> _Stats:
 
 
 def _task(name: str, state: Sheet, stats: _Stats) -> Task:
-    log, requests = state.log, {}
+    log = state.log
+    requests: dict[tuple[str, str], Row] = {}
     perturbed = set()
     for row in rows_of(at(state.document, "request_states"), state.name, log):
         id = str(at(row.values, "instance", "id"))

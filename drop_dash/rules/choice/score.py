@@ -41,4 +41,4 @@ def auroc(gold: np.ndarray, shares: pd.DataFrame) -> float:
     ranks = shares.rank()
     of_golds = ranks.where(gold[:, np.newaxis] == np.arange(shares.shape[1]))
     hits, others = of_golds.count(), ranks.count() - of_golds.count()
-    return float(((of_golds.sum() - hits * (hits + 1) / 2) / (hits * others).replace(0, np.nan)).mean())
+    return float(((of_golds.sum() - hits * (hits + 1) / 2) / (hits * others).where(hits * others > 0)).mean())

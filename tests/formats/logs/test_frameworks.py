@@ -37,7 +37,7 @@ def test_inspect_values_of_every_kind(write):
 
 
 def test_inspect_epochs_are_repeats_and_a_cut_is_known(write):
-    samples = [inspect_sample("q", "C"), inspect_sample("q", "I", 2, "First we look at each of the", "max_tokens")]
+    samples = [inspect_sample("q", "C"), inspect_sample("q", "I", 2, "", "max_tokens")]
     run = drop_dash.load(write("log.json", inspect_log(samples, 0.5)))
     assert (run.to_dict()["repeats"], run.scores["judge"], run.frame["cause"][0]) == (2, 0.5, "output_cut_off")
     assert run.scored.output_at(0).startswith("<think>Hmm</think>")

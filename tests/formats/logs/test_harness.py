@@ -42,7 +42,7 @@ def systems(folder):
 
 def write_run(write, folder, task, time, model, is_right, **config):
     write(f"{folder}/results_{time}.json", {"results": {task: {}}, "model_name": model, "config": config})
-    return write(f"{folder}/samples_{task}_{time}.jsonl", [harness_row(0, [-1, -2], str(int(not is_right)))]).parent
+    return write(f"{folder}/samples_{task}_{time}.jsonl", [harness_row(0, [-1, -2 * is_right], "0")]).parent
 
 
 def test_a_list_target_holds_alternatives_and_the_log_gives_the_score(write):

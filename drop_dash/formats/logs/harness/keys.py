@@ -33,7 +33,7 @@ def settle(samples: Sequence[Sample], task: str, log: Log) -> str:
 def _settle_scored(samples: Sequence[Sample], task: str, log: Log) -> str:
     stored = [sample.prediction.stored for sample in samples]
     is_plain = all(scores.get("acc", 0) in (0, 1) for scores in stored)
-    golds = _gold_options(samples) if is_plain else [sample.keys.get("labels", []) for sample in samples]
+    golds: _Golds = _gold_options(samples) if is_plain else [sample.keys.get("labels", []) for sample in samples]
     contradictions = _contradictions(samples, golds)
     if is_plain and contradictions >= max(2, len(samples) / 20):
         log.note(f"The logged verdicts of {task} do not follow from its targets, so the log's own scores are used.")

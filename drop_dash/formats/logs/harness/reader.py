@@ -82,8 +82,8 @@ def _read_run(run: LoggedRun, context: Context) -> list[Reading]:
     readings = []
     for part, label in [([task], task.name) for task in tasks] if are_runs else [(tasks, run.label)]:
         [reading] = as_readings(part, context, run.model, log)
-        name = reading.name if len(files) == 1 else run.model
-        reading.name = f"{name} ({label})" if name and label else name or label
+        title = reading.name if len(files) == 1 else run.model
+        reading.name = f"{title} ({label})" if title and label else title or label
         reading.system = f"{run.model} ({label})" if run.model and label else run.model or label or reading.system
         reading.repeat, reading.available_settings = run.repeat, choices
         readings.append(reading)
