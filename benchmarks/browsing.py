@@ -1,5 +1,6 @@
 """The dashboard in Chromium: stepping, filtering, and the server's memory."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -7,7 +8,8 @@ from statistics import median
 import psutil
 from playwright.sync_api import Browser, Page
 
-from tests.browser.driver import dashboard
+from tests.browser.driver import dashboard, free_port, running
+from tests.builders import ROOT
 
 _SLOW = 300_000
 _SETTLE_MS = 2000
@@ -31,9 +33,11 @@ def _median(page: Page, call: str, repeats: int) -> float:
 
 
 def round_trip(browser: Browser, repeats: int) -> float:
-    """The baseline: the same switch on the lightest page, over the samples."""
-    with dashboard() as (url, _):
-        page = _open(browser, f"{url}/checks", ".dd-table")
+    """The baseline: a switch in a Streamlit app that has nothing else, under the dashboard's own configuration."""
+    port, script = free_port(), Path(__file__).with_name("bare_app.py")
+    command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true", f"--server.port={port}"]
+    with running(command, port, cwd=ROOT) as (url, _):
+        page = _open(browser, url, "[data-testid=stText]")
         milliseconds = _median(page, "toggle('Failures only')", repeats)
         page.close()
     return milliseconds
@@ -49,7 +53,7 @@ def interactions(browser: Browser, arguments: list[object], baseline: float, rep
         yield "Row click", _beside(_median(page, "click(turn)", repeats), baseline)
         yield "Key", _beside(_median(page, "key()", repeats), baseline)
         page.close()
-        for name, path, selector in (("Explore", "explore", ".passage"), ("Overview", "", ".dd-chart")):
+        for name, path, selector in (("Explore", "explore", ".passage"), ("Overview", "", ".dd-chart svg")):
             page = _open(browser, f"{url}/{path}", selector)
             yield f"Filter on {name}", _beside(_median(page, "toggle('Failures only')", repeats), baseline)
             page.close()

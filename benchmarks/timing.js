@@ -27,7 +27,7 @@ window.timed = {
 
   // Until the last change to the page, charts and list included, before a second and a half of quiet.
   async toggle(label) {
-    const control = document.querySelector(`input[aria-label="${label}"]`);
+    const control = document.querySelector(`input[aria-label="${label}"]`) ?? [...document.querySelectorAll("a[role=switch]")].find((link) => link.text === label);
     let last;
     const observer = new MutationObserver(() => this.painted().then(() => (last = performance.now())));
     for (const root of [document.querySelector("[data-testid=stMainBlockContainer]"), this.browser()]) {

@@ -42,7 +42,8 @@ def show_app() -> None:
     st.html(_STYLE)
     with progress_bar() as progress:
         COMMAND_LINE.open(progress)
-        view, own = View.from_query("overview", asked_query()), own_runs()
+        view = asked = View.from_query("data", asked_query())
+        own = own_runs()
         if view.sample is None:
             view = replace(view, sample=NO_SAMPLE if own or COMMAND_LINE.errors else next(iter(SAMPLES)))
         runs = runs_for(view, own, progress)
@@ -56,7 +57,7 @@ def show_app() -> None:
         if in_view:
             draw("_sidebar", _sidebar(in_view, bool(own)), in_view.view, move=completion(name, in_view.view))
         else:
-            draw("_sidebar", Page(links_to_runs(own), ""), view, move=pending_move())
+            draw("_sidebar", Page(links_to_runs(own), ""), asked, move=pending_move())
     token = IN_VIEW.set(in_view)
     try:
         page.run()
@@ -111,12 +112,16 @@ def _in_view(selection: Selection, has_own_runs: bool, progress: Progress) -> In
 def _notices(selection: Selection, has_own_runs: bool) -> Iterator[Text]:
     if selection.is_sample and has_own_runs:
         yield Text("This is a model-written sample.", "info", link_to_data(NO_SAMPLE, "Show your files"))
+    view = selection.view
+    if view.page == "slices" and view.against and view.against not in selection.rivals:
+        sentence = f"{view.against} is no other run on the questions of {selection.names[0]}."
+        yield Text(sentence, "warning", Link({"against": []}, label="Remove"))
     to_data = Link(page="data", label="Open data")
-    for name in dict.fromkeys(selection.systems if selection.view.page == "ranking" else selection.names):
+    for name in dict.fromkeys(selection.systems if view.page == "ranking" else selection.names):
         if not selection.is_sample and any(load.has_changed for load in selection.open_runs[name].loads):
             sentence = f"The files of {name} have changed or disappeared. These figures are of the files as they were."
             yield Text(sentence, "warning", replace(to_data, label="Reload them"))
-    if selection.view.page in ("overview", "compare", "ranking"):
+    if view.page in ("overview", "compare", "ranking"):
         in_view = {selection.open_runs[name] for name in selection.names}
         for name, repeats in repeats_among(list(selection.open_runs.values())):
             if in_view.intersection(repeats):

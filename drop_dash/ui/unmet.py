@@ -51,6 +51,8 @@ def unmet(view: View, runs: Sequence[ScoredRun], names: Sequence[str]) -> Iterat
             if wanted and not (choice and choice.taken == wanted):
                 instead = f" These figures are of {setting} {quoted(choice.taken)}." if choice else ""
                 yield notice(f"{name} has no other {setting} {quoted(wanted)} to choose.{instead}", {setting: []})
+    if view.metric and view.page in ("compare", "ranking") and not all(view.metric in run.metrics for run in runs):
+        yield notice(f"The runs share no metric {quoted(view.metric)}.", {"metric": []})
     if view.extract and not any(run.extraction for run in runs):
         yield notice(f"{subject} raw outputs, so the stored answers are scored.", {"extract": []})
 

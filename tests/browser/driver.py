@@ -51,14 +51,31 @@ def dashboard(*arguments, flags=()):
     return running([*STREAMLIT_RUN, f"--server.port={port}", *flags, "--", *arguments], port)
 
 
-def click_bar(page, chart, index):
-    box = page.locator(f".st-key-_chart-{chart}")
-    box.scroll_into_view_if_needed()
+def settle(page):
+    """Waits until the page is the one that the URL names."""
+    page.wait_for_selector("[data-testid=stSidebar] .dd-stack", state="attached")
+    page.wait_for_selector(".dd-waiting", state="detached")
     page.wait_for_selector('[data-test-script-state="notRunning"]')
+
+
+def click_bar(page, chart, index):
+    box = page.get_by_role("img", name=chart, exact=True)
+    settle(page)
+    box.scroll_into_view_if_needed()
     box.locator(".bars").last.locator(".point path").nth(index).click(force=True)
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("combobox", name=label, exact=True).click()
     page.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")
+
+
+def open_tab(page, name):
+    page.get_by_test_id("stTopNavLink").filter(has_text=name).last.click()
+
+
+def upload(page, *paths):
+    page.locator("input[type=file]").set_input_files(paths)
+    page.get_by_text(f"{paths[-1].name}: ").wait_for()
+    settle(page)
+    page.get_by_role("button", name="Open and score").click()

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -150,11 +151,14 @@ def _open(form: _Form, sources: list[Source], gold: Source | None, settings: Set
     is_private = any(source and source.scratch for source in (*sources, gold))
     for found in (uploads() if is_private else SHARED).add(loads, own_runs()):
         form.opened[found.load.source].append(found.name)
+    names = [name for names in form.opened.values() for name in names if name in own_runs()]
+    if form.errors and names:
+        lead_to(replace(_first_view(names), page="data"), replaces=True)
     if form.errors:
         st.rerun()
     COMMAND_LINE.errors.clear()
     st.session_state["_form"] = _Form(form.number + 1)
-    lead_to(_first_view([name for names in form.opened.values() for name in names if name in own_runs()]))
+    lead_to(_first_view(names))
 
 
 def _first_view(names: list[str]) -> View:
