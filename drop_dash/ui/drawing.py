@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -20,6 +21,7 @@ from drop_dash.ui.question_browser import show_questions
 from drop_dash.ui.static_files import component_script
 from drop_dash.ui.workspace import Progress
 
+_PROGRESS_SECONDS = 0.3
 _PLOTLY_URL = f"drop-dash-plotly.js?{version('plotly')}"
 # Spreadsheets read a CSV file as UTF-8 only if it starts with this.
 _BOM = "\ufeff"
@@ -89,18 +91,19 @@ def _file_stem(name: str) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Appears only once something reports progress."""
-    slot, shown = st.empty(), False
+    """Appears only once the work has taken a while, since each drawing of it takes time too."""
+    slot, is_shown, due = st.empty(), False, time.monotonic() + _PROGRESS_SECONDS
 
     def show(name: str, share: float) -> None:
-        nonlocal shown
-        shown = True
-        with slot.container():
-            st.text(f"Reading {name}")
-            st.progress(min(share, 1.0))
+        nonlocal is_shown, due
+        if time.monotonic() >= due:
+            is_shown, due = True, time.monotonic() + _PROGRESS_SECONDS
+            with slot.container():
+                st.text(f"Reading {name}")
+                st.progress(min(share, 1.0))
 
     try:
         yield show
     finally:
-        if shown:
+        if is_shown:
             slot.empty()

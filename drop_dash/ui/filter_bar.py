@@ -42,6 +42,9 @@ def values_of(dimension: Dimension, runs: Sequence[ScoredRun]) -> list[str]:
 
 def filter_blocks(view: View, runs: Sequence[ScoredRun]) -> list[Block]:
     first, filters, menus = runs[0], view.filters, _dimension_menus(view, runs)
+    if view.page == "ranking":  # which follows only filters on the questions themselves
+        kept = [menu for name, menu in menus.items() if not first.dimensions[name].from_answer]
+        return [Heading("Filters"), *kept] if kept else []
     leading = [name for name in menus if name not in (OUTCOME.name, CAUSE.name)][:_LEADING]
     blocks: list[Block] = [Heading("Filters"), Entry("Search", "search", filters.search, "id, question, answer…")]
     if any(question.passage and question.passage.on_disk for question in first.questions[:1]):

@@ -49,8 +49,8 @@ def _run_picker(selection: Selection) -> Iterator[Picker]:
         return
     options = [] if selection.names else [Option("Choose a run", Link(), True)]
     for name in runs:
-        stale = () if name in (view.a, view.b) and selection.names else ("a", "b")
-        stale += () if name in selection.rivals and name != view.against else ("against",)
+        stale = [] if name in (view.a, view.b) and selection.names else ["a", "b"]
+        stale += [] if name in selection.rivals and name != view.against else ["against"]
         options.append(Option(name, Link({"run": [name], **dict.fromkeys(stale, ())}), name in selection.names))
     yield Picker("Run", options)
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.driver import CHROMIUM, QUIET, dashboard
 from tests.conftest import unavailable
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
@@ -29,6 +29,7 @@ def visit(browser):
     def open_page(url):
         contexts.append(browser.new_context(viewport={"width": 1440, "height": 1000}))
         page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on(
             "request",

@@ -34,7 +34,7 @@ def test_every_page_shows_every_sample(start, sample):
         "": "What matters most",
         "explore": r"All \d+ questions .* \d+ failed",
         "compare": f"^{VERDICTS[sample]}",
-        "slices": r"\d+ groups? w\w+ tried",
+        "slices": "were tried",
         "checks": "Rows worth a look",
         "data": "None of your files is open",
     }

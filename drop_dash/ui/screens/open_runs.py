@@ -110,7 +110,7 @@ def _offer_systems(runs: Mapping[str, OpenRun]) -> None:
             write(Text(f"These look like repeats: {found}. A system's score is the mean of its repeats.", "info"))
             label = "Take them as one system" if len(groups) == 1 else "Take each as one system"
             is_clicked = st.button(label, type="primary", key="_systems")
-        _act(is_clicked, lambda: [_make_system(name, repeats) for name, repeats in groups])
+        _act(is_clicked, partial(_make_systems, groups))
     scored = [name for name, found in runs.items() if found.run.metrics]
     if len(scored) > 1:
         with st.expander("Take runs of your choice as repeats of one system"):
@@ -118,9 +118,11 @@ def _offer_systems(runs: Mapping[str, OpenRun]) -> None:
             chosen = st.multiselect("Repeats", scored, key=f"_repeats {key}", select_all=False)
             name = st.text_input("Name of the system", "system", _LONGEST_NAME, key=f"_system name {key}").strip()
             is_clicked = st.button("Take as one system", key="_system", disabled=len(chosen) < 2)
-            _act(is_clicked, lambda: _make_system(name or "system", [runs[repeat] for repeat in chosen]))
+            _act(is_clicked, lambda: _make_systems([(name or "system", [runs[repeat] for repeat in chosen])]))
 
 
-def _make_system(name: str, repeats: Sequence[OpenRun]) -> None:
-    store = SHARED if all(_store_of(repeat) is SHARED for repeat in repeats) else uploads()
-    store.add_system(unused_name(name, [known for known, found in own_runs().items() if found not in repeats]), repeats)
+def _make_systems(groups: Sequence[tuple[str, Sequence[OpenRun]]]) -> None:
+    for name, repeats in groups:
+        store = SHARED if all(_store_of(repeat) is SHARED for repeat in repeats) else uploads()
+        taken = [known for known, found in own_runs().items() if found not in repeats]
+        store.add_system(unused_name(name, taken), repeats)
