@@ -59,10 +59,11 @@ def grid(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> 
         [_label(name, longest, 1) for name in columns],
         side="top",
         tickangle=-40 * is_slanted,
+        ticklabeloverflow="allow",
         tickfont={"size": 11},
         range=[-0.5, len(columns) - 0.5],
     )
     names = [_label(name, _NAME_LENGTH, 1) for name in rows]
     figure = _by_row([trace], names, 32 if len(rows) <= 15 else 22, 26 + 4 * longest * is_slanted, 4, xaxis=xaxis)
-    figure["layout"]["margin"]["r"] = 70 if is_slanted else 4
+    figure["layout"]["margin"]["r"] = 4 + 4 * longest * is_slanted
     return figure

@@ -13,6 +13,7 @@ from drop_dash.report.view import Link
 from drop_dash.stats.intervals import ROUNDING
 
 _MOST_COLUMNS, _MOST_CELLS, _WIDE = 30, 2000, 10
+_ROOM_FOR_DECIMALS = 16  # columns
 
 
 def group_blocks(ranked: Ranked, by: str | None) -> list[Block]:
@@ -73,13 +74,14 @@ def _heat_map(ranked: Ranked, groups: ByGroup, table: Table) -> list[Block]:
     scores, counts = (part.to_numpy()[:systems, shown] for part in (groups.scores, groups.counts))
     names, labels = ranked.names[:systems], np.array(_labels(groups), dtype=object)[shown].tolist()
     low, reach = np.nanmin(scores), np.nanmax(scores) - np.nanmin(scores) or 1
+    digits = int(len(names if is_turned else labels) <= _ROOM_FOR_DECIMALS)
     cells, links = [], []
     for system, group in np.argwhere(counts).tolist():
         score, value = scores[system, group], str(groups.scores.columns[shown[group]])
         colour = colours.translucent(colours.PREDICTED, 0.08 + 0.6 * (score - low) / reach)
         hover = f"{names[system]}, {groups.dimension.label_of(value)}: {percent(score)} (n={counts[system, group]:,})"
         row, column = (group, system) if is_turned else (system, group)
-        cells.append(Cell(row, column, colour, percent(score), hover))
+        cells.append(Cell(row, column, colour, percent(score, digits), hover))
         links.append(Link({"run": [names[system]], groups.dimension.name: [value], "view": []}, "explore"))
     figure = grid(cells, labels, names) if is_turned else grid(cells, names, labels)
     blocks: list[Block] = [Chart(table.name, figure, table, links)]
