@@ -40,17 +40,36 @@ def runs_by_name(sheet: Sheet, context: Context) -> dict[str, Sheet]:
         is_rows = isinstance(value, list)
         run.stream = rows_of(value, run.name, run.log) if is_rows else _by_id(value.items(), run.name, context)
         add_nested_columns(run, context.settings)
+    if others := [name for name in (runs and sheet.document) or () if name not in runs]:
+        sheet.log.note(f"Of {sheet.name}, these were left out, as they hold no run: {listed(others, 6)}.")
     return runs
 
 
 def _named_runs(document: dict[str, Any], context: Context) -> dict[str, Any]:
-    runs = {name: value for name, value in document.items() if _is_rows(value) or _is_answers(value, context)}
-    if len(runs) < len(document):  # beside settings or the like, only rows are surely runs
-        return {name: value for name, value in runs.items() if isinstance(value, list)}
-    keys = {key for value in runs.values() if isinstance(value, dict) for key in value}
-    # Many objects with the same few words for keys are rows by id.
-    is_rows_by_id = 0 < len(keys) < len(runs) and not any(char.isdigit() for key in keys for char in key[:100])
-    return {} if is_rows_by_id else runs
+    tables = _tables(document, context)
+    answers = {name: value for name, value in document.items() if _is_answers(value, context)}
+    if tables:
+        rows = [row for row in next(iter(tables.values())) if isinstance(row, dict)]
+        ids = {str(row.get(name)) for name in rows[0] if field_of(name) == "id" for row in rows}
+    elif len(answers) == len(document) > 0:
+        ids = set(max(answers.values(), key=len))
+        # Many objects with the same few words for keys are rows by id.
+        if len(ids) < len(answers) and not any(char.isdigit() for id in ids for char in id[:100]):
+            return {}
+    else:
+        return {}
+    # An object that answers none of these questions holds settings or the like.
+    return {
+        name: value
+        for name, value in document.items()
+        if name in tables or (name in answers and not ids.isdisjoint(value))
+    }
+
+
+def _tables(document: dict[str, Any], context: Context) -> dict[str, list[Any]]:
+    """Its lists of rows: those with a usual column, if there are any."""
+    tables = {name: value for name, value in document.items() if _is_rows(value)}
+    return {name: rows for name, rows in tables.items() if any(map(context.is_known, rows[0]))} or tables
 
 
 def _is_rows(value: Any) -> bool:
@@ -92,7 +111,9 @@ def _items(document: dict[str, Any], context: Context) -> list[Any] | None:
     if known and all(isinstance(value, dict) and value and value.keys() == values[0].keys() for value in values):
         # pandas' default: an object a column, keyed by the index
         return [{UNNAMED_FIRST: key} | {name: column[key] for name, column in document.items()} for key in values[0]]
-    if known > 1 or _ROW_KEYS & document.keys():
+    tables = list(_tables(document, context).values())
+    wraps_questions = any(field_of(name) in ("id", "question") for rows in tables for name in rows[0])
+    if (known > 1 and not wraps_questions) or _ROW_KEYS & document.keys():
         if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
             return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
         return [document]
@@ -101,11 +122,7 @@ def _items(document: dict[str, Any], context: Context) -> list[Any] | None:
         fits = [isinstance(row, list) and len(row) == len(names) for row in document["data"]]
         rows = zip(document["data"], fits, strict=True)
         return [dict(zip(names, row, strict=True)) if fit else row for row, fit in rows]
-    tables = [value for value in values if _is_rows(value)]
-    if len(tables) > 1:
-        tables = [table for table in tables if any(map(context.is_known, table[0]))]
-    is_one_of_runs = len(document) > 1 and len(_named_runs(document, context)) == len(document)
-    return tables[0] if len(tables) == 1 and not is_one_of_runs else None
+    return tables[0] if len(tables) == 1 == len(_named_runs(document, context)) else None
 
 
 def _by_id(entries: Iterable[tuple[str, Any]], file: str, context: Context) -> Iterator[Row]:

@@ -9,7 +9,7 @@ from drop_dash.files.sheet import Sheet
 from drop_dash.formats.answers import is_model_answer
 from drop_dash.formats.fields import field_of, map_flag
 from drop_dash.formats.reading import Context
-from drop_dash.formats.table_fields import Fields, first_values
+from drop_dash.formats.table_fields import Fields, first_values, is_description
 from drop_dash.model.problems import ColumnsUnclear, listed, quoted
 
 # Parts of a name that hint at a field. Each column goes to the first field that it fits.
@@ -91,15 +91,18 @@ def _runs_flag(columns: list[str]) -> str:
 
 
 def _columns_like_gold(fields: Fields, sheet: Sheet) -> list[str]:
-    """A model's answers equal the gold in many rows."""
-    equal = dict.fromkeys((name for name in sheet.columns if name not in fields.used), 0)
+    """A model's answers often equal the gold, or are letters where there are options."""
+    free = (name for name in sheet.columns if name not in fields.used and not field_of(name))
+    weights = {name: 0 for name in free if not is_description(name) and not _HINTS["gold"].search(name.lower())}
     for row in sheet.head:
-        gold = row.values.get(fields.gold or "")
-        for name, value in row.values.items() if gold not in (None, "") else ():
-            if name in equal and value == gold:
-                equal[name] += 1
-    found = [name for name, count in equal.items() if count * 10 >= len(sheet.head)]
-    return [name for name in found if not _HINTS["gold"].search(name.lower()) and not field_of(name)]
+        gold = str(row.values.get(fields.gold or "", ""))
+        for name, value in row.values.items():
+            if name in weights and isinstance(value, str | int) and (text := str(value)):
+                if text == gold and not (gold.isdigit() and len(gold) == 1):
+                    weights[name] += 5
+                elif text == gold or (fields.options and len(text) == 1 and text.isupper()):
+                    weights[name] += 1  # it may be chance, so most rows must have it
+    return [name for name, weight in weights.items() if weight * 2 >= len(sheet.head)]
 
 
 def _likely_columns(wanted: list[str], fields: Fields, sheet: Sheet) -> dict[str, str]:

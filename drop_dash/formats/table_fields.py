@@ -19,9 +19,8 @@ _STORED_SCORES = {"em": "em", "exact_match": "em", "f1": "f1", "f1_score": "f1",
 _IGNORED = ("maximizing_ground_truth", "validated_answers", UNNAMED_FIRST, "Unnamed: 0", "__index_level_0__")
 # These are the raw output only where no column has one of its usual names.
 _FURTHER_OUTPUTS = ("generated_text", "model_outputs", "raw_response")
-# What describes a question is no run, whatever pattern it fits.
-_NO_RUN = re.compile(
-    r"subject|category|topic|grade|year|task|split|difficulty|level|source|title"
+_DESCRIPTION = re.compile(
+    r"subject|category|topic|grade|year|task|split|difficulty|level|source|title|maxpassagelength"
     r"|(answer|gold|label|target|correct)(index|idx|key|letter|type)"
 )
 
@@ -94,8 +93,12 @@ def fields_of(sheet: Sheet, context: Context) -> Fields:
 def _may_be_run(name: str, columns: Columns, options: list[str], patterns: tuple[str, ...]) -> bool:
     if name in columns.taken or name in options or name in _IGNORED or field_of(name) not in (None, "prediction"):
         return False
-    is_ours = name in _STORED_SCORES or name == "max_passage_length" or _NO_RUN.fullmatch(plain_name(name))
-    return name in patterns or not is_ours
+    return name in patterns or not is_description(name)
+
+
+def is_description(column: str) -> bool:
+    """Whether its name says that it describes or scores a question. Then it is no run, whatever pattern it fits."""
+    return column in _STORED_SCORES or _DESCRIPTION.fullmatch(plain_name(column)) is not None
 
 
 def _index_as_id(sheet: Sheet, columns: Columns, context: Context) -> str | None:

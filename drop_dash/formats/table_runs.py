@@ -34,7 +34,8 @@ def parts_of(rows: Iterable[Row], sheet: Sheet, fields: Fields, questions: Quest
             columns[field] = None
     if any(columns.values()):
         questions.used |= {column for column in columns.values() if column}
-        return _split(rows, columns["run"], columns["repeat"], sheet.log)
+        parts = _split(rows, columns["run"], columns["repeat"], sheet.log)
+        return [part for part in parts if _has_question(part.rows, questions, sheet.log)]
     for column, field in likely.items():
         if _share_questions(rows, column, questions):
             sheet.log.note(
@@ -42,6 +43,20 @@ def parts_of(rows: Iterable[Row], sheet: Sheet, fields: Fields, questions: Quest
                 f"To tell them apart, give {map_flag(field, column)}."
             )
     return [Part(None, None, rows)]
+
+
+def _has_question(rows: Iterable[Row], questions: QuestionReader, log: Log) -> bool:
+    """A row of totals, say, is no run. Its rows are reported here, as no run will read them."""
+    bad = Log()
+    for row in rows:
+        try:
+            questions.read(row, Log(), 0)
+        except BadRow as error:
+            bad.report(MALFORMED, row.place, str(error))
+        else:
+            return True
+    log.include(bad)
+    return False
 
 
 def _share_questions(rows: list[Row], column: str, questions: QuestionReader) -> bool:

@@ -4,12 +4,14 @@ from drop_dash.files.sheet import Row, Sheet
 from drop_dash.files.values import as_label
 from drop_dash.formats.options import option_gold
 from drop_dash.formats.reading import Context, Entry, Reading, each_file, each_row
+from drop_dash.model.problems import BadRow
 from drop_dash.model.records import Question, content_id
 
 
 def _recognises(sheet: Sheet, context: Context) -> bool:
     is_headerless = sheet.header == tuple("123456") and sheet.delimiter == ";"
-    return is_headerless and not context.settings.columns and sheet.head[0].values["3"].strip().isdigit()
+    grades = sheet.examples("3") if is_headerless and not context.settings.columns else []
+    return sum(grade.strip().isdigit() for grade in grades) * 2 > len(grades)
 
 
 def _read(sheet: Sheet, context: Context) -> list[Reading]:
@@ -23,6 +25,8 @@ def _read(sheet: Sheet, context: Context) -> list[Reading]:
 
 def _question(row: Row) -> Entry:
     subject, topic, grade, text, *options = row.values.values()
+    if not text.strip():
+        raise BadRow("it has no question")
     extras = {"subject": as_label(subject), "topic": as_label(topic), "grade": as_label(grade)}
     question = Question("", text, option_gold(0), row.place, options=tuple(options), extras=extras)
     question.id = content_id(text, None, question.options, "")

@@ -31,9 +31,24 @@ def test_three_decimals_are_settled_by_another_cell_or_said(write):
     gold = {"a": "6.375"}
     with pytest.raises(drop_dash.InputError, match=r"line 2.*6\.375 or 6375"):
         drop_dash.load(write("run.csv", "id;pred\na;6,375\n"), gold=gold)
-    assert problems(drop_dash.load(write("run.tsv", "id\tpred\na\t6,375\n"), gold=gold)) == {"unclear_comma": 1}
+    assert problems(drop_dash.load(write("run.tsv", "id\tpred\na\t6,375\n"), gold=gold)) == {"unclear_number": 1}
     for written in ("6.375", "6375"):
         assert drop_dash.load(write("run.csv", f"id;gold;pred\na;{written};6,375\n")).scores["em"] == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "read", "found"),
+    [
+        (["2,5", "1.234,5"], ["2.5", "1234.5"], {"decimal_comma": 2}),
+        (["2,5", "1\u00a0234"], ["2.5", "1234"], {"decimal_comma": 2}),
+        (["2,5", "1.234"], ["2.5", "1.234"], {"decimal_comma": 1, "unclear_number": 1}),
+        (["2,5", "4.5"], ["2,5", "4.5"], {"unclear_number": 1}),
+        (["6,375", "1,000"], ["6,375", "1,000"], {}),
+    ],
+)
+def test_a_columns_decimal_mark(write, cells, read, found):
+    run = drop_dash.load(write("run.csv", "id;pred\n1;{}\n2;{}\n".format(*cells)), gold=GOLD)
+    assert (run.frame["prediction"].tolist(), problems(run)) == (read, found)
 
 
 def test_ids_with_a_decimal_comma(write):

@@ -76,3 +76,22 @@ def test_one_object_of_runs_by_name(write):
     as_rows = {name: [{"id": id, "pred": text} for id, text in found.items()] for name, found in ANSWERS.items()}
     for runs in (ANSWERS, as_rows, ANSWERS | {"big": as_rows["big"]}):
         assert scores(write("runs.json", runs), GOLD) == {"big": 1, "small": 0.5}
+
+
+def test_settings_beside_the_answers_are_no_run():
+    rows = [{"id": id, "pred": text} for id, text in ANSWERS["small"].items()]
+    wrapped = {"run": "third", "language": "en", "config": {"size": 7}, "steps": [{"loss": 1}], "results": rows}
+    assert scores(wrapped, GOLD) == {"run": 0.5}
+    assert scores({"config": {"size": 7}} | ANSWERS, GOLD) == {"big": 1, "small": 0.5}
+
+
+def test_a_row_of_totals_is_reported_and_is_no_run():
+    found = systems([*stacked("run"), {"run": "Total"}])
+    assert [(run.name, run.problems[0].kind) for run in found] == [("big", "malformed_row"), ("small", "malformed_row")]
+
+
+def test_columns_that_equal_a_numbered_key_by_chance_are_no_models():
+    rows = [{"id": at, "options": list("wxyz"), "gold": at % 4, "round": at % 3, "week": at % 5} for at in range(60)]
+    assert drop_dash.load(rows).scores == {}
+    with pytest.raises(drop_dash.InputError, match="--runs big,small"):
+        drop_dash.load([row | {"big": "A", "small": row["gold"]} for row in rows])
