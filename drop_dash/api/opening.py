@@ -9,7 +9,7 @@ from drop_dash.model.problems import InputError, listed
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
 from drop_dash.pipeline.load import load_runs, plain_name
-from drop_dash.pipeline.read import Input, Progress
+from drop_dash.pipeline.read import Input
 from drop_dash.pipeline.repeats import as_systems
 
 
@@ -18,10 +18,8 @@ def as_input(given: Any, name: str) -> Input:
     return source_at(fspath(given)) if isinstance(given, str | PathLike) else InMemory(name, given)
 
 
-def load_systems(
-    given: Input, gold: Input | None, settings: Settings, progress: Progress | None = None, with_causes: bool = True
-) -> list[ScoredRun]:
-    return as_systems(plain_name(given.name), load_runs(given, gold, settings, progress, with_causes))
+def load_systems(given: Input, gold: Input | None, settings: Settings) -> list[ScoredRun]:
+    return as_systems(plain_name(given.name), load_runs(given, gold, settings))
 
 
 def only_system(name: str, systems: list[ScoredRun]) -> ScoredRun:

@@ -8,29 +8,36 @@ from pathlib import Path
 from tqdm import tqdm
 
 from drop_dash.api.arguments import DEFAULT_REVIEW, settings_from
-from drop_dash.api.opening import load_systems, only_system
+from drop_dash.api.opening import only_system
 from drop_dash.api.review import reviewed
-from drop_dash.files.sources import files_in, source_at
+from drop_dash.files.exports import export_kind
+from drop_dash.files.sources import Source, files_in, source_at
 from drop_dash.model.problems import InputError
 from drop_dash.model.run import ScoredRun
+from drop_dash.pipeline.load import load_runs, plain_name
+from drop_dash.pipeline.many_runs import score_many
 from drop_dash.pipeline.read import part_of
+from drop_dash.pipeline.repeats import as_systems
 from drop_dash.review import ReviewStore
 
 
 def open_systems(args: argparse.Namespace, one_a_path: bool = False, with_causes: bool = True) -> list[ScoredRun]:
     sources, gold = [source_at(path) for path in args.runs], source_at(args.gold) if args.gold else None
-    store, systems = _review(args), []
+    settings, store, systems = settings_from(args), _review(args), []
     shape = "Reading {percentage:3.0f}% {bar} {elapsed}"
     with tqdm(total=1.0, bar_format=shape, leave=False, delay=0.5, disable=None if sys.stderr else True) as bar:
 
         def advance(share: float) -> None:
             bar.update(max(0.0, min(share, 1.0) - bar.n))
 
-        for done, source in enumerate(sources):
-            progress = part_of(advance, done / len(sources), (done + 1) / len(sources))
-            found = load_systems(source, gold, settings_from(args), progress, with_causes)
-            systems += [only_system(source.name, found)] if one_a_path else found
-            advance((done + 1) / len(sources))
+        if with_causes:
+            shares = [part_of(advance, at / len(sources), (at + 1) / len(sources)) for at in range(len(sources))]
+            loaded = [load_runs(source, gold, settings, share) for source, share in zip(sources, shares, strict=True)]
+        else:
+            loaded = score_many(sources, gold, settings, advance)
+    for source, runs in zip(sources, loaded, strict=True):
+        found = as_systems(plain_name(source.name), runs)
+        systems += [only_system(source.name, found)] if one_a_path else found
     for run in systems:
         if not run.metrics:
             raise InputError(
@@ -50,5 +57,13 @@ def _review(args: argparse.Namespace) -> ReviewStore | None:
 
 def input_files(args: argparse.Namespace) -> Iterator[Path]:
     for name in filter(None, [*args.runs, args.gold, args.review or DEFAULT_REVIEW]):
-        if (path := Path(name).expanduser()).exists():
-            yield from files_in(path) if path.is_dir() else [path]
+        path = Path(name).expanduser()
+        if path.is_dir():
+            yield from (file for file in files_in(path) if not _is_export(file))
+        elif path.exists():
+            yield path
+
+
+def _is_export(path: Path) -> bool:
+    """An earlier one in a run's folder is not read, so it may be written again."""
+    return export_kind(path.name, Source(path.name, path).start(65_536)) not in (None, "a review")

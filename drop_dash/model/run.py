@@ -105,7 +105,7 @@ class ScoredRun:
 
     @property
     def listed_dimensions(self) -> list[Dimension]:
-        return [dimension for dimension in self.dimensions.values() if dimension is not SCORE_BAND]
+        return [dimension for dimension in self.dimensions.values() if dimension.name != SCORE_BAND.name]
 
     def dimension(self, name: str) -> Dimension | None:
         """By its name in the frame, or by its name in JSON."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from drop_dash.model.columns import OUTPUT_LENGTH, OUTPUT_LENGTHS, STATED
 from drop_dash.model.problems import Marks
-from drop_dash.model.records import Generation, Pair, Prediction
+from drop_dash.model.records import Choices, Generation, Pair, Prediction
 from drop_dash.model.rule import Cells, Diagnosis, Rule, Score
 from drop_dash.model.settings import Settings
 from drop_dash.pipeline.diagnose import Scored, diagnose
@@ -82,7 +82,10 @@ class Answers:
 
 
 def _take_output(prediction: Prediction) -> str | None:
+    """It goes to disk. The prediction also lets go of its options, which its question has."""
     prompt, output, finish_reason = prediction.generation
     if output:
         prediction.generation = Generation(prompt, None, finish_reason)
+    if prediction.choices.options:
+        prediction.choices = Choices((), *prediction.choices[1:])
     return output
