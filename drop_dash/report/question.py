@@ -38,6 +38,7 @@ class Answer:
     is_stated: bool = False  # `detail.prediction` is what the output states, while the whole output was scored
     stated_letter: str = ""  # the option that the output states, where another was scored
     repeats: list[Votes] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # from the checks
 
 
 @dataclass
@@ -103,7 +104,7 @@ def _facts(cells: RunCells, row: int) -> list[tuple[str, str]]:
 def _answer(name: str, cells: RunCells, row: int) -> Answer:
     run = cells.run
     answer = Answer(name, run.rule.show(run.questions[row], run.predictions[row], run.settings))
-    answer.detail.notes += [
+    answer.remarks = [
         f"{found.check.label}: {detail}"
         for found in run.checks.values()
         if found.kind != "missing_prediction" and (detail := found.rows.get(row))
@@ -115,10 +116,7 @@ def _answer(name: str, cells: RunCells, row: int) -> Answer:
     answer.output = output_of(run, row)
     if answer.output and answer.output.differs:
         _mark_stated(answer, run, row)
-    if run.system:
-        repeats = zip(cells.repeats, run.system.rows, strict=True)
-        voters = [(repeat.run.origin.repeat or repeat.run.name, repeat, rows[row]) for repeat, rows in repeats]
-        answer.repeats = votes_of(voters, run.rule.headline)
+    answer.repeats = votes_of(cells.repeats(row), run.rule.headline)
     return answer
 
 

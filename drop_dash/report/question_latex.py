@@ -23,6 +23,7 @@ _SCRIPTS = (
 # By the first word of a character's name in Unicode.
 _FONTS = {script.upper(): f"Noto Sans {script}" for script in _SCRIPTS.split()}
 _FONTS |= dict.fromkeys(("CJK", "IDEOGRAPHIC", "FULLWIDTH", "HIRAGANA", "KATAKANA", "HANGUL"), "Noto Sans CJK SC")
+_FONTS["EXTENDED"] = _FONTS["ARABIC"]  # Persian digits
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 

@@ -64,4 +64,6 @@ def _scored(run: ScoredRun, stated: Stated, differs: bool) -> str:
         return "That was scored." + f" The file gives {in_file}." * (stored not in (None, stated.answer))
     if stored is None:
         return "The whole output was scored."
-    return f"What the file gives was scored: {in_file}." if differs else "The file gives the same, which was scored."
+    if not stored.strip():
+        return "The file gives no answer" + (", and that was scored." if stated.answer else " either.")
+    return f"The file gives {in_file}, and that was scored." if differs else "That was scored."

@@ -63,8 +63,16 @@ class RunCells:
         return BriefAnswer(text[:SHORT], remark, percent(self.get(metric, row), 0), outcome)
 
     @cached_property
-    def repeats(self) -> list["RunCells"]:
+    def _repeat_cells(self) -> list["RunCells"]:
         return list(map(RunCells, self.run.system.runs)) if self.run.system else []
+
+    def repeats(self, row: int) -> list["Voter"]:
+        """Empty unless the run is a mean of repeats."""
+        repeats = zip(self._repeat_cells, self.run.system.rows if self.run.system else (), strict=True)
+        return [(cells.run.origin.repeat or cells.run.name, cells, int(rows[row])) for cells, rows in repeats]
+
+
+Voter = tuple[str, RunCells, int]  # a name, a run, and the question's row in it
 
 
 @dataclass
@@ -75,10 +83,14 @@ class Votes:
     voters: list[tuple[int, str]] = field(default_factory=list)
 
 
-def votes_of(voters: Iterable[tuple[str, RunCells, int]], metric: str) -> list[Votes]:
-    """From each voter's name, run and row. The commonest answer comes first."""
+def votes_of(voters: Iterable[Voter], metric: str) -> list[Votes]:
+    """The commonest answer comes first. A system with repeats votes for the answer that most of them give."""
     found: dict[tuple[str, str, str], Votes] = {}
     for position, (name, cells, row) in enumerate(voters):
+        if repeats := cells.repeats(row):
+            most = votes_of(repeats, metric)[0].voters
+            name += f" ({len(most)} of {len(repeats)})" * (len(most) < len(repeats))
+            _, cells, row = repeats[most[0][0]]
         answer, options = cells.brief(row, metric), cells.run.questions[row].options
         # An option counts by its text where that is unique, as runs may order the options differently.
         index = letter_index(cells.label("chosen", row), len(options))

@@ -52,7 +52,7 @@ def test_options_that_read_the_same_keep_their_own_lines(write):
 
 @pytest.mark.parametrize(
     ("extract", "scored"),
-    [(False, "What the file gives was scored: “A”."), (True, "That was scored. The file gives “A”.")],
+    [(False, "The file gives “A”, and that was scored."), (True, "That was scored. The file gives “A”.")],
 )
 def test_an_output_says_what_it_states_and_what_was_scored(write, extract, scored):
     text = "<think>The answer is (C)?</think>Grass is green. The answer is (B)."
@@ -77,7 +77,10 @@ def test_the_stated_text_is_located_though_the_whole_output_is_scored(write):
 def test_each_repeat_has_its_answer_and_score(write, tmp_path):
     for seed, letter in enumerate("BAB"):
         write(f"system/seed_{seed}.jsonl", [choice_row(letter)])
-    answer = view_of(drop_dash.load(tmp_path / "system")).answers[0]
+    system = drop_dash.load(tmp_path / "system")
+    (votes,) = view_of(system, system, system).votes
+    assert (votes.answer.outcome, votes.voters[0]) == ("right", (0, "system (2 of 3)"))
+    answer = view_of(system).answers[0]
     assert answer.scores == [("Accuracy", "67")]
     assert [(votes.answer.score, [name for _, name in votes.voters]) for votes in answer.repeats] == [
         ("100", ["seed_0", "seed_2"]),

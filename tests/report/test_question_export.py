@@ -74,4 +74,4 @@ def test_every_variety_of_wana_compiles_with_xelatex(tmp_path):
 
 def test_options_and_reasoning_compile(tmp_path):
     run = drop_dash.load(SAMPLES / "reasoning/improved.jsonl").scored
-    assert compiled(as_latex(run, range(4)), tmp_path)[1].count("The output states") == 4
+    assert compiled(as_latex(run, range(4)), tmp_path)[1].count("Reading The output") == 4

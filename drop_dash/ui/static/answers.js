@@ -58,7 +58,7 @@ export function optionTable({ options, answers }) {
   );
   const head = answers.length > 1 && el("tr", "", el("td"), el("td"), answers.map((_, side) => el("th", "", runBadge(side))));
   const hasShares = options.some(({ sides }) => sides.some((option) => typeof option?.probability === "number"));
-  const caption = hasShares && el("div", "quiet", "Percentages are shares of the probability among these options.");
+  const caption = hasShares && el("div", "quiet", "The percentages are shares among these options, not of all that the model could write.");
   return el("div", "options", el("table", "", head, rows), caption);
 }
 
@@ -88,5 +88,6 @@ export function votesList(votes, focus) {
       ),
     ),
   );
-  return el("div", "votes", lines);
+  const hint = focus?.chosen === null && el("div", "quiet", "Click a system to read its answer in full.");
+  return el("div", "votes", lines, hint);
 }

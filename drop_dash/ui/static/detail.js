@@ -64,7 +64,10 @@ export class QuestionDetail {
     const asked = el(
       "div",
       "asked",
-      el("div", "wording", view.remark && el("div", "remark", view.remark), el("div", "more facts", facts), question, goldField(view, question.dir)),
+      view.remark && el("div", "remark", view.remark),
+      el("div", "more facts", facts),
+      question,
+      goldField(view, question.dir),
       optionTable(view),
       view.votes.length > 0 && votesList(view.votes, focus),
     );

@@ -25,11 +25,11 @@ function workingTable({ header, rows, conclusion }) {
 }
 
 /** @param {Answer} answer @param {string} direction */
-function predictionField({ detail, head, is_stated }, direction) {
+function predictionField({ detail, head, is_stated, repeats }, direction) {
   if (!detail.prediction) return null;
   const spans = detail.prediction.length ? detail.prediction : [""];
   return field(
-    is_stated ? "Stated" : "Prediction",
+    repeats.length ? "Lowest" : is_stated ? "Stated" : "Prediction",
     direction,
     el(
       "div",
@@ -72,6 +72,7 @@ export function answerPane(answer, direction, { side, isNamed }) {
       "div",
       "more",
       cause && el("div", "note", cause.meaning),
+      answer.remarks.map((remark) => el("div", "note", remark)),
       isMarkedInQuestion && markedLine("question-copy", detail.question),
     ),
     detail.notes.map((note) => el("div", "note", note)),

@@ -105,6 +105,7 @@ export class MarkedText {
     const seen = golds.filter(({ node }) => !node.matches(".unseen")).map(({ node }) => node.textContent.toLowerCase());
     const cutOff = golds.find(({ node }) => !seen.includes(node.textContent.toLowerCase()));
     const first = cutOff ?? this.withRole("model", "stated")[0] ?? this.withRole("predicted", "operand")[0] ?? golds[0];
+    if (this.scroller.scrollHeight <= this.scroller.clientHeight) this.node.classList.add("fits");
     if (!first) return;
     const isBelow = first.node.getBoundingClientRect().bottom > this.scroller.getBoundingClientRect().bottom - 40;
     if (isBelow || first.node.closest("details")) this.scrollTo(first);

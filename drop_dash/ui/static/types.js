@@ -32,6 +32,7 @@
  * @property {boolean} is_stated
  * @property {string} stated_letter
  * @property {Votes[]} repeats
+ * @property {string[]} remarks
  */
 
 /**
