@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
-from drop_dash.model.options import OPTION_LETTERS
+from drop_dash.model.options import OPTION_NAMES
 from drop_dash.model.problems import Check, InputError, Log, listed, quoted
 from drop_dash.model.records import Pair, Prediction, Question
 
@@ -75,7 +75,7 @@ def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id
 def _in_letters(prediction: Prediction, question: Question) -> Prediction:
     if (label := prediction.text.strip()) not in question.option_labels:
         return prediction
-    return replace(prediction, spans=(OPTION_LETTERS[question.option_labels.index(label)],))
+    return replace(prediction, spans=(OPTION_NAMES[question.option_labels.index(label)],))
 
 
 def _as_shown(question: Question, prediction: Prediction) -> Question:
@@ -84,8 +84,7 @@ def _as_shown(question: Question, prediction: Prediction) -> Question:
     if shown == question.options or sorted(shown) != sorted(question.options) or not question.accepted_option:
         return question
     moved = {
-        letter: OPTION_LETTERS[shown.index(text)]
-        for letter, text in zip(OPTION_LETTERS, question.options, strict=False)
+        letter: OPTION_NAMES[shown.index(text)] for letter, text in zip(OPTION_NAMES, question.options, strict=False)
     }
     golds = tuple(gold._replace(spans=tuple(sorted(moved[span] for span in gold.spans))) for gold in question.golds)
     return replace(question, options=shown, golds=golds)
