@@ -62,9 +62,3 @@ def close_listings() -> None:
     """Makes every tab's list let go of its runs, so that a closed run leaves memory."""
     for shown in list(_TABS.values()):
         shown.listing = None
-
-
-def question_browser(every: list[np.ndarray], mask: np.ndarray, metric: str | None, room_above: int) -> None:
-    from drop_dash.ui.session import session
-
-    show_questions(Questions(session().runs, session().labels, every, mask, metric), View())

@@ -2,11 +2,11 @@
 
 import re
 from pathlib import Path
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import dashboard
+from tests.browser.driver import choose, dashboard
 
 
 def expect_question(page, key):
@@ -15,16 +15,6 @@ def expect_question(page, key):
 
 def parameters(page):
     return {name: values[0] for name, values in parse_qs(urlsplit(page.evaluate("location.href")).query).items()}
-
-
-def follow(page, query):
-    """Takes one step in the history, as the page's own controls do."""
-    before = page.locator(".browser").get_attribute("data-listing")
-    page.evaluate(
-        "query => { history.pushState({}, '', location.href + query); dispatchEvent(new PopStateEvent('popstate')) }",
-        query,
-    )
-    expect(page.locator(".browser")).not_to_have_attribute("data-listing", before)
 
 
 def test_a_burst_of_keys_loses_no_step_adds_no_history_and_its_link_reopens_the_question(visit, samples, baseline):
@@ -50,7 +40,7 @@ def test_back_and_forward_restore_the_question_and_the_order(visit, samples, bas
     right, failures = frame[frame["em"] == 1]["key"].iloc[1], frame[frame["em"] == 0]
     page = visit(f"{samples}/explore?q={right}")
     expect_question(page, right)
-    follow(page, "&failures=true")
+    page.get_by_role("switch", name="Failures only").click()
     expect(page.locator(".banner")).to_contain_text("not among those listed")
     page.get_by_label("Sort by").select_option("loss")
     page.keyboard.press("ArrowDown")
@@ -66,6 +56,28 @@ def test_back_and_forward_restore_the_question_and_the_order(visit, samples, bas
     assert parameters(page).items() >= {"q": lowest, "sort": "loss", "failures": "true"}.items()
 
 
+def test_arrows_step_right_after_a_filter_is_picked(visit, samples, baseline):
+    keys = baseline.frame["key"][baseline.frame["head"] == "arithmetic"].tolist()
+    page = visit(f"{samples}/explore")
+    choose(page, "Head (predicted_ability)", "arithmetic")
+    expect(page.locator(".row").nth(1)).to_have_attribute("data-key", keys[1])
+    expect_question(page, keys[0])
+    page.keyboard.press("ArrowDown")
+    expect_question(page, keys[1])
+
+
+def test_one_of_many_systems_opens_in_full_and_stays_open_while_stepping(visit, samples):
+    page = visit(f"{samples}/ranking?view=split")
+    expect(page.locator("button.voter")).to_have_count(6)
+    expect(page.locator(".passage")).to_have_count(1)
+    page.locator("button.voter", has_text="improved").click()
+    expect(page.locator(".pane-title")).to_have_text("improved")
+    second = page.locator(".row").nth(1).get_attribute("data-key")
+    page.keyboard.press("j")
+    expect_question(page, second)
+    expect(page.locator(".pane-title")).to_have_text("improved")
+
+
 def test_an_order_that_does_not_apply_leaves_the_url(visit, samples):
     page = visit(f"{samples}/explore?sample=Klokan&sort=loss&grouped=1&descending=1")
     expect(page.get_by_label("Descending")).to_have_attribute("aria-pressed", "true")
@@ -76,7 +88,9 @@ def test_a_search_with_one_match_opens_it(visit, samples, baseline):
     keys = baseline.frame["key"]
     page = visit(f"{samples}/explore?q={keys[0]}")
     expect_question(page, keys[0])
-    follow(page, f"&search={quote(keys[77])}")
+    search = page.get_by_test_id("stSidebar").get_by_label("Search").first
+    search.fill(keys[77])
+    search.press("Enter")
     expect_question(page, keys[77])
 
 
