@@ -64,8 +64,8 @@ def _sample(source: Source) -> bytes:
         for block in islice(iter(lambda: file.read(MB), b""), _SEARCHED_MB):
             if (not block.isascii() or b"\0" in block) and (first := _NOT_ASCII.search(block)):
                 start = max(first.start() - 1000, 0)
-                # Text from the middle that starts with "BM" or "MZ" must not pass for a file of that kind.
-                lead = b"\n" if start or file.tell() > MB else b""
+                # A line break in front keeps text such as "BM25" from passing for a bitmap's signature.
+                lead = b"\n" if file.tell() > MB or start or (first.start() > 1 and first[0] != b"\0") else b""
                 return (lead + block[start:] + file.read(_SAMPLE_BYTES))[:_SAMPLE_BYTES]
     return b""
 
