@@ -1,20 +1,13 @@
-"""Where two runs differ, and how three or more rank."""
+"""Where two runs differ."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import combinations
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from drop_dash.analysis.comparison import PairedRuns
-from drop_dash.model.problems import InputError, Log
-from drop_dash.model.run import ScoredRun
-from drop_dash.pipeline.pairing import pair_rows
-from drop_dash.stats.intervals import difference, differences, estimate
+from drop_dash.stats.intervals import differences
 
-VERDICT_WORDS = {"a": "A is better", "b": "B is better", "undecided": "cannot tell", "identical": "identical"}
-_LEAST_COVERAGE = 0.9
 _NO_INTERVAL = (np.nan, np.nan)
 
 
@@ -63,31 +56,3 @@ def cause_changes(comparison: PairedRuns, pairs: pd.DataFrame) -> pd.DataFrame:
     table = table.fillna(0).astype(int)
     table = table[table["a"] + table["b"] > 0]
     return table.loc[(table["cured"] + table["added"]).sort_values(ascending=False, kind="stable").index]
-
-
-def ranking(runs: Sequence[ScoredRun], metric: str, wanted: np.ndarray, selections: int = 1) -> pd.DataFrame:
-    """Best first, on the `wanted` questions of the first run that all have. `beats` lists real gaps."""
-    first = runs[0]
-    scores = np.full((len(runs), len(first.frame)), np.nan)
-    for position, run in enumerate(runs):
-        with suppress(InputError):  # a run on other questions is left out
-            rows, theirs = pair_rows(first, run, Log())
-            scores[position, rows] = run.frame[metric].to_numpy()[theirs]
-    # One small run must not shrink everyone's questions.
-    ranked = np.flatnonzero((~np.isnan(scores)).mean(axis=1) >= _LEAST_COVERAGE)
-    shared = wanted & ~np.isnan(scores[ranked]).any(axis=0)
-    if not shared.any():
-        raise InputError("No question is in all of these runs, so they cannot be ranked together.")
-    scores, clusters = scores[:, shared], first.frame["cluster"].to_numpy()[shared]
-    order = ranked[np.argsort(-scores[ranked].mean(axis=1), kind="stable")].tolist()
-    contests = list(combinations(order, 2))
-    beats: dict[int, list[int]] = {position: [] for position in order}
-    for better, worse in contests:
-        if difference(scores[better] - scores[worse], clusters, len(contests) * selections).verdict == "b":
-            beats[better].append(worse)
-    estimates = [estimate(scores[position], clusters) for position in order]
-    return pd.DataFrame(
-        [(int(shared.sum()), found.mean, *(found.interval or _NO_INTERVAL)) for found in estimates],
-        columns=["n", "score", "low", "high"],
-        index=order,
-    ).assign(beats=pd.Series(beats))

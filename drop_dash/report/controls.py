@@ -22,11 +22,13 @@ def dimension_picker(label: str, parameter: str, dimensions: Sequence[Dimension]
 
 
 def named(dimensions: Sequence[Dimension], name: str | None) -> Dimension | None:
-    return next((found for found in dimensions if found.name == name), None)
+    """By its name in the frame, or else by its name in JSON."""
+    by_name = {found.public_name: found for found in dimensions} | {found.name: found for found in dimensions}
+    return by_name.get(name or "")
 
 
 def tables_switch(view: View) -> Picker:
-    label = "Show as tables, with downloads"
+    label = "Show as tables"
     return Picker(
         label, [Option(label, Link({"tables": [] if view.tables else ["true"]}), bool(view.tables))], "switch"
     )

@@ -6,15 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from drop_dash.analysis.breakdown import estimate_of, points_lost, with_intervals
 from drop_dash.analysis.comparison import PairedRuns
-from drop_dash.analysis.contrasts import VERDICT_WORDS, by_dimension
-from drop_dash.model.causes import CAUSES
 from drop_dash.model.columns import Dimension
 from drop_dash.model.run import ScoredRun
 from drop_dash.report.content import Table, Text
-from drop_dash.report.export import percent, points
-from drop_dash.report.verdict import show_p
+from drop_dash.report.export import percent
 from drop_dash.report.view import Link
 
 
@@ -64,47 +60,6 @@ def without_blank_columns(table: pd.DataFrame) -> pd.DataFrame:
     return table.drop(columns=blank) if blank else table
 
 
-def score_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:
-    rows = []
-    for name, score in run.scores_of(frame).items():
-        interval = estimate_of(run, frame, name).interval if name in run.metrics else None
-        rows.append((run.rule.label(name), score, interval_text(interval) if interval else ""))
-    return pd.DataFrame(rows, columns=["Score", "%", "95% interval"])
-
-
-def grouped_scores(run: ScoredRun, frame: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
-    return with_intervals(run, frame, dimension.name)
-
-
-def group_table(run: ScoredRun, groups: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
-    rule = run.rule
-    table = groups.drop(columns=["low", "high"]).rename(columns=rule.label)
-    table[f"{rule.label(rule.headline)}, 95% interval"] = interval_texts(groups)
-    return with_groups(table, dimension.label)
-
-
-def cause_table(run: ScoredRun, frame: pd.DataFrame) -> pd.DataFrame:
-    rule = run.rule
-    causes = points_lost(frame, "cause", rule.headline, rule.exact)
-    table = causes.set_axis(["Failures", f"{rule.label(rule.headline)} points lost"], axis=1)
-    return with_groups(table.assign(Meaning=[CAUSES[cause].meaning for cause in causes.index]), "Cause")
-
-
-def contrast_table(groups: pd.DataFrame, dimension: Dimension) -> pd.DataFrame:
-    table = groups[["n", "a", "b", "difference"]].set_axis(["n", "A", "B", "B minus A"], axis=1)
-    table["Corrected interval"] = interval_texts(groups, points)
-    table["Corrected p"] = [
-        "" if pd.isna(p) else show_p(p).removeprefix("p ").removeprefix("= ") for p in groups["p_value"]
-    ]
-    table["Verdict"] = groups["verdict"].map(VERDICT_WORDS)
-    return with_groups(table, dimension.label)
-
-
-def contrast_tables(comparison: PairedRuns, most: int) -> list[pd.DataFrame]:
-    varied = [found for found in comparison.dimensions if comparison.runs[0].frame[found.name].nunique() > 1]
-    return [contrast_table(by_dimension(comparison, comparison.frame, found.name), found) for found in varied[:most]]
-
-
 def paired_questions(comparison: PairedRuns, mask: np.ndarray) -> pd.DataFrame:
     pairs = comparison.frame[mask]
     columns = {name: comparison.column(0, name, pairs) for name in ("id", "question", "gold")}
@@ -113,8 +68,3 @@ def paired_questions(comparison: PairedRuns, mask: np.ndarray) -> pd.DataFrame:
             if name in run.frame:
                 columns[f"{name}_{'ab'[side]}"] = comparison.column(side, name, pairs)
     return pd.DataFrame(columns | {"difference": pairs["difference"], "change": pairs["change"]})
-
-
-def with_groups(table: pd.DataFrame, label: str) -> pd.DataFrame:
-    """The index as the first column. A user's column may be called "n" too."""
-    return table.rename_axis(f"{label} (group)" if label in table else label).reset_index()

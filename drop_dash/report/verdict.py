@@ -42,7 +42,7 @@ def verdict_on(paired: PairedRuns, pairs: pd.DataFrame, names: Sequence[str] = (
     return verdict._replace(details=f"{verdict.details} {_repeats(paired)}".strip())
 
 
-def sentence_for(paired: PairedRuns, test: Difference | None = None) -> str:
+def sentence_for(paired: PairedRuns) -> str:
     """The verdict on all paired questions."""
     return verdict_on(paired, paired.frame).sentence
 

@@ -1,8 +1,7 @@
-import numpy as np
 import pytest
 
 import drop_dash
-from drop_dash.analysis.contrasts import by_dimension, cause_changes, ranking
+from drop_dash.analysis.contrasts import by_dimension, cause_changes
 from tests.builders import SAMPLES, drop_gold, problems
 
 
@@ -74,6 +73,7 @@ def test_cured_and_added_causes_add_up_to_fixed_and_broken(baseline, improved):
     assert cause_changes(comparison.paired, comparison.frame)[["cured", "added"]].sum().tolist() == [29, 8]
 
 
-def test_a_ranking_shows_which_gaps_are_real(baseline, improved):
-    ranks = ranking([baseline.scored, improved.scored, baseline.scored], "f1", np.ones(140, dtype=bool))
-    assert ranks["beats"].to_dict() == {1: [0, 2], 0: [], 2: []}
+def test_a_group_with_equal_scores_gets_no_interval(baseline):
+    comparison = drop_dash.compare(baseline, baseline)
+    groups = by_dimension(comparison.paired, comparison.frame, "gold_type")
+    assert set(groups["verdict"]) == {"identical"} and groups[["low", "high"]].isna().all(axis=None)

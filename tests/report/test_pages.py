@@ -9,7 +9,7 @@ from drop_dash.report import charts, chips
 from drop_dash.report.content import Chart, Figures, Picker, Table, Text
 from drop_dash.report.export import cells, render
 from drop_dash.report.findings import findings
-from drop_dash.report.pages import checks, explore, overview
+from drop_dash.report.pages import checks, explore, overview, slices
 from drop_dash.report.slice_names import slice_words
 from tests.builders import SAMPLES
 from tests.report.pages import answers, blocks_of, chart, choices, every_page, picker, sentences, view
@@ -28,6 +28,7 @@ def test_the_overview_gives_the_official_scores_and_follows_the_filters(baseline
     assert (shown["EM"], shown["F1"], shown["Questions"]) == ("58.6", "63.0", "140")
     filtered = overview.page(baseline.scored, "a", view(failures="true"))
     assert (figures(filtered)["EM"], figures(filtered)["Questions"]) == ("0.0", "58")
+    assert any(sentence.endswith("The whole run has EM 58.6, F1 63.0.") for sentence in sentences(filtered))
     assert filtered.signature.endswith("; only failures only")
 
 
@@ -128,3 +129,14 @@ def test_a_label_is_wrapped_and_never_cut(text):
     lines = charts._label(text, 14).split("<br>")
     assert "".join(map(unescape, lines)).replace(" ", "") == text.replace(" ", "") and "<b>" not in lines[0]
     assert max(len(unescape(line)) for line in lines) <= 16
+
+
+def test_too_few_questions_are_not_passed_off_as_a_search():
+    page = slices.page(drop_dash.load(answers("y" * 5)).scored, "a", view("slices"), [], None)
+    assert sentences(page)[-1] == "Nothing was searched. A slice needs 10 questions inside it and 10 outside."
+
+
+def test_a_users_column_is_picked_by_either_name():
+    run = drop_dash.load(answers("y" * 20, source="ab" * 10, level="cdef" * 5)).scored
+    for name in ("level", "column.level"):
+        assert "Level" in str(chart(explore.page(run, "a", view(failures_by=name)), "failures").table.frame).title()

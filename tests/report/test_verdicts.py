@@ -91,3 +91,12 @@ def test_a_verdict_that_depends_on_extraction_says_so(extract):
 def test_the_verdict_on_repeats_says_that_they_are(baseline, improved):
     sentence = drop_dash.compare([baseline, improved], improved).sentence
     assert "A is the mean of 2 repeats and B a single run; the test allows for the noise between repeats." in sentence
+
+
+def test_a_run_that_always_picks_one_letter_is_called_out_on_compare():
+    rows = [{"question": f"q{at}", "A": "x", "B": "y", "correct_answer": "AB"[at % 2]} for at in range(60)]
+    a, b = (
+        drop_dash.load([row | {"prediction": letter or row["correct_answer"]} for row in rows]) for letter in ("A", "")
+    )
+    shown = sentences(compare.page(drop_dash.compare(a, b).paired, ("a", "b"), view("compare")))
+    assert [sentence[:33] for sentence in shown if sentence.startswith("Run ")] == ["Run A: The model mostly answers A"]

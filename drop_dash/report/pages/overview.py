@@ -41,6 +41,8 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
 def brief(run: ScoredRun) -> Page:
     """What `drop-dash score` prints. Problems and warnings are not in it, as they go to standard error."""
     scope, frame = Scope(run), run.frame
+    if not run.metrics:
+        return Page([Text(f"{run.name}: {counted(len(frame), 'question')}, gold alone")], run.signature)
     counts = [counted(len(frame), "question"), f"{len(answered(frame)):,} predicted"]
     if passages := frame["passage_id"].nunique():
         counts.append(counted(passages, run.rule.passage_noun))
