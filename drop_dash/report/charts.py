@@ -19,7 +19,7 @@ Figure = dict[str, Any]
 MOST_BARS = 30
 SCORE_COLOUR = colours.translucent(colours.PREDICTED, 0.55)
 _GRID, _TRACK, _CLEAR = "rgba(128,128,128,0.18)", "rgba(128,128,128,0.07)", "rgba(0,0,0,0)"
-_PIXELS_A_CHARACTER, _PIXELS_A_LINE = 6.6, 15
+_PIXELS_A_CHARACTER, _PIXELS_A_LINE = 6.3, 15
 _LABEL_WIDTH = 30  # characters
 _CARD_WIDTH = 76  # characters, in one of two columns
 

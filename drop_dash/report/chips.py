@@ -54,7 +54,7 @@ def status(
     return [Group(line, "row")] if shown else [Group(line, "row"), NO_MATCH]
 
 
-def ignored(runs: Sequence[ScoredRun], filters: Filters, kept: Filters, purpose: str) -> list[Block]:
+def ignored(runs: Sequence[ScoredRun], filters: Filters, kept: Filters, purpose: str) -> list[Text]:
     """Names the filters that a test does not follow, since filtering on the outcome would bias it."""
     labels = [option.label for option in filter_chips(runs, filters.without(*kept.values))]
     if not labels:

@@ -73,6 +73,6 @@ def test_latex_compiles_wraps_and_prints_a_users_text_as_it_is(tmp_path):
 def test_every_page_compiles_within_the_margins(sample, tmp_path):
     gold = SAMPLES / "drop/gold.json" if sample == "drop" else None
     a, b = (drop_dash.load(next((SAMPLES / sample).glob(f"{name}*")), gold).scored for name in ("baseline", "improved"))
-    log, text = compiled("".join(render(page, "latex") for _, _, page in every_page(a, b)), tmp_path)
+    log, text = compiled("\n".join(render(page, "latex") for _, _, page in every_page(a, b)), tmp_path)
     assert f"{b.name} (B) beats {a.name} (A)" in text
     assert not [line for line in log.splitlines() if line.startswith("Overfull \\hbox")]

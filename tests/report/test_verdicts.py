@@ -68,8 +68,8 @@ def test_the_verdict_ignores_filters_on_the_outcome_and_says_so(baseline, improv
         sentences(compare.page(paired, ("a", "b"), view("compare", **query)))
         for query in ({}, {"failures": "true"}, {"gold_type": "number"})
     )
-    assert plain[0] == failures[0] != numbers[0] and "corrected for" in numbers[0]
-    assert "Ignored for the verdict: Failures only." in failures
+    assert plain[0] not in numbers[0] and "corrected for" in numbers[0]
+    assert failures[0] == f"{plain[0]} Ignored for this test: Failures only."
 
 
 def test_where_nothing_changed_every_question_is_listed(baseline):

@@ -1,7 +1,6 @@
 """Is B better than A, where, and on which questions?"""
 
 from collections.abc import Sequence
-from textwrap import shorten
 
 from drop_dash.analysis.comparison import CHANGES, PairedRuns
 from drop_dash.model.columns import GOLD_TYPE, Dimension
@@ -23,10 +22,14 @@ def page(paired: PairedRuns, names: tuple[str, str], view: View) -> Page:
     why = _WHY[not scope.has_heads]
     tab = _WHERE if view.view == _WHERE else why if view.view in _WHY else SIDE_BY_SIDE
     tabs = controls.picker("View", "view", {name: name for name in (SIDE_BY_SIDE, _WHERE, why)}, tab, "tabs")
-    blocks = [*verdicts.verdict(scope, names), *_cautions(scope, is_folded=tab == SIDE_BY_SIDE)]
-    blocks.append(Group([tabs, *_menus(scope)], "row"))
+    blocks, cautions = verdicts.verdict(scope, names), verdicts.cautions(paired)
+    if tab == SIDE_BY_SIDE:  # the passages need the room
+        blocks.append(Group([tabs, *_menus(scope), *_folded(cautions)], "row"))
+    else:
+        blocks += [*cautions, Group([tabs, *_menus(scope)], "row")]
     if tab == _WHERE:
-        blocks += [*_status(scope, len(scope.tested), "the verdict and this tab"), *_where(scope)]
+        blocks += _status(scope, len(scope.tested))
+        blocks += [*chips.ignored(paired.runs, view.filters, scope.question_filters, "this tab"), *_where(scope)]
         return Page(blocks, signed(paired.signature, scope.question_filters.describe()))
     if tab == why:
         blocks += _status(scope, int(scope.mask.sum()), beside=[_what_moved(scope, ())])
@@ -57,13 +60,8 @@ def brief(paired: PairedRuns, names: tuple[str, str]) -> Page:
     return Page(blocks, paired.signature)
 
 
-def _cautions(scope: PairedScope, is_folded: bool) -> list[Block]:
-    """Folded above the questions, which need the room."""
-    found = verdicts.cautions(scope.paired)
-    if not found or not is_folded or (len(found) == 1 and len(found[0].text) < 120):
-        return list(found)
-    more = f" ({len(found) - 1} more)" * (len(found) > 1)
-    return [Group(found, "fold", f"⚠ {shorten(found[0].text, 90, placeholder='…')}{more}")]
+def _folded(cautions: Sequence[Text]) -> list[Block]:
+    return [Group(cautions, "fold", f"⚠ {counted(len(cautions), 'warning')} on these runs")] if cautions else []
 
 
 def _menus(scope: PairedScope) -> list[Block]:
@@ -84,15 +82,14 @@ def _menus(scope: PairedScope) -> list[Block]:
     return menus
 
 
-def _status(scope: PairedScope, shown: int, purpose: str = "the verdict", beside: Sequence[Block] = ()) -> list[Block]:
+def _status(scope: PairedScope, shown: int, beside: Sequence[Block] = ()) -> list[Block]:
     runs, view = scope.paired.runs, scope.view
     found = chips.filter_chips(runs, scope.filters)
     if view.head_change:
         found.append(chips.chip(f"Head: {' or '.join(view.head_change)}", "head_change"))
     if view.change and ALL not in view.change:
         found.append(chips.chip(f"Change: {' or '.join(view.change)}", "change"))
-    ignored = chips.ignored(runs, scope.filters, scope.question_filters, purpose)
-    return chips.status(shown, len(scope.paired.frame), found, beside=[*ignored, *beside])
+    return chips.status(shown, len(scope.paired.frame), found, beside=beside)
 
 
 def _what_moved(scope: PairedScope, listed: Sequence[str]) -> Picker:
@@ -123,4 +120,5 @@ def _where(scope: PairedScope) -> list[Block]:
         method.text += f" {dimension.caption}" * (dimension.name == GOLD_TYPE.name)
         blocks += [controls.dimension_picker("Compare by", "compare_by", dimensions, dimension), method]
         blocks += [Group(drawn, "grid"), table] if drawn and not scope.view.tables else [table]
-    return [*blocks, Heading("Overall"), contrasts.overall(scope), *verdicts.sides(scope, ("A", "B"))]
+    label = scope.paired.runs[0].rule.label(scope.paired.metric)
+    return [*blocks, Heading(f"Overall {label}"), contrasts.overall(scope), *verdicts.sides(scope, ("A", "B"))]

@@ -12,7 +12,7 @@ from drop_dash.report.sections.groups import one_group
 from drop_dash.report.view import View
 
 _COLUMNS, _COLUMNS_WITH_SHORT_LABELS, _SHORT = 8, 12, 12
-_CHART_HEIGHT = 44
+_CHART_HEIGHT, _CHART_WIDTH = 44, 96  # pixels, and characters
 
 
 def page(run: ScoredRun, name: str, view: View) -> Page:
@@ -52,5 +52,5 @@ def _failures(scope: Scope) -> tuple[list[Block], list[Block]]:
         line.append(Text(f"(top {len(shown)} of {len(counts):,} groups)", "quiet"))
     links = [scope.link({dimension.name: [value], "failures": ["true"]}, page=None) for value in counts.index]
     table = tables.by_group("failures", dimension, counts.index, {"Failures": counts}, links)
-    figure = charts.count_columns(shown.rename(dimension.label_of), colours.WRONG, _CHART_HEIGHT, 130)
+    figure = charts.count_columns(shown.rename(dimension.label_of), colours.WRONG, _CHART_HEIGHT, _CHART_WIDTH)
     return line, [Group([picker, Chart("failures", figure, table, links[: len(shown)])], "row")]

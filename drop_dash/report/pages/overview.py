@@ -27,12 +27,14 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
         return Page(blocks, scope.signature)
     blocks += [*scores.headline(scope), *scores.qualifications(scope), *trust.warnings(run)]
     blocks += [*trust.problem_counts(scope), *trust.notes(run)]
-    cards = _breakdowns(scope)
+    leading, picked = _breakdowns(scope)
+    cards = [*leading, *picked]
     if run.metrics:
         causes = causes_of(run, scope.frame)
         blocks += [*_per_task(scope), *_what_matters(scope, causes), *panels.panels(scope, "overview")]
         blocks.append(controls.tables_switch(view))
-        cards = [*scores.extraction(scope), *scores.repeats(scope), *groups.why_it_fails(scope, causes), *cards]
+        cards = [*scores.extraction(scope), *scores.repeats(scope), *leading]
+        cards += [*groups.why_it_fails(scope, causes), *picked]
         cards += [*panels.matrices(scope, "overview"), *groups.distribution(scope)]
         cards.append(Group([scores.all_scores(scope)], title="All scores"))
     return Page([*blocks, Group(cards, "grid"), Text(scope.signature, "quiet")], scope.signature)
@@ -85,7 +87,8 @@ def _leading(scope: Scope, dimensions: list[Dimension]) -> list[Dimension]:
     return [found for found in dimensions if not (found == GOLD_TYPE and is_repeated)][:_ALWAYS_SHOWN]
 
 
-def _breakdowns(scope: Scope) -> list[Block]:
+def _breakdowns(scope: Scope) -> tuple[list[Block], list[Block]]:
+    """The cards that are always shown, and the one whose dimension the reader picks."""
     dimensions = _dimensions(scope)
     leading = _leading(scope, dimensions)
     cards = [card for found in leading for card in groups.group_card(scope, found)]
@@ -95,8 +98,8 @@ def _breakdowns(scope: Scope) -> list[Block]:
     if asked and asked not in dimensions:
         others.append(asked)
     if not others:
-        return cards
+        return cards, []
     chosen = controls.named(others, scope.view.by) or others[0]
     shown = groups.scores_by(scope, chosen) if varies(scope.frame, chosen) else [groups.one_group(scope.frame, chosen)]
     caption = [Text(chosen.caption, "quiet")] * bool(chosen.caption)
-    return [*cards, Group([controls.dimension_picker("Break down by", "by", others, chosen), *caption, *shown])]
+    return cards, [Group([controls.dimension_picker("Break down by", "by", others, chosen), *caption, *shown])]

@@ -55,7 +55,6 @@ def overall(scope: PairedScope) -> Table:
         rows.append(
             {
                 "Questions": name,
-                "Metric": paired.runs[0].rule.label(paired.metric),
                 "n": len(pairs),
                 "A": pairs["a"].mean(),
                 "B": pairs["b"].mean(),
@@ -67,7 +66,7 @@ def overall(scope: PairedScope) -> Table:
                 "Verdict": _VERDICTS[test.verdict],
             }
         )
-    links = {(row, 2): scope.link_afresh({}, answered_only=row > 0) for row in range(len(rows))}
+    links = {(row, 1): scope.link_afresh({}, answered_only=row > 0) for row in range(len(rows))}
     return Table("A and B overall", pd.DataFrame(rows), ["B minus A"], links=links)
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.analysis.extraction import extraction_of
+from drop_dash.report import chips
 from drop_dash.report.content import Block, Table, Text, Tone
 from drop_dash.report.export import counted, percent
 from drop_dash.report.paired_scope import PairedScope
@@ -29,6 +30,8 @@ def verdict(scope: PairedScope, names: Sequence[str], with_scores: bool = True) 
         )
     if scope.tests > 1:
         text += f" The interval and p are corrected for the {scope.tests:,} such groups."
+    for line in chips.ignored(paired.runs, scope.filters, scope.question_filters, "this test"):
+        text += f" {line.text}"
     is_incomplete = any(gap.is_large for gap in paired.gaps)
     tone = "warning" if is_incomplete else _TONES.get(found.winner, "info")
     blocks: list[Block] = [Text(text.strip(), tone, lead=found.lead)]
