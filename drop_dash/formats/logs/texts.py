@@ -6,6 +6,7 @@ from typing import Any
 
 from drop_dash.files.values import as_text
 from drop_dash.formats.answers import golds_in
+from drop_dash.model.load_cache import load_cache
 from drop_dash.model.options import MOST_OPTIONS, OPTION_NAMES, letter_index
 from drop_dash.model.problems import BadRow, Place
 from drop_dash.model.records import Gold, Passage, Question
@@ -47,7 +48,8 @@ def with_reasoning(reasoning: Any, text: str) -> str:
     return f"<think>{reasoning}</think>\n{text}" if reasoning and isinstance(reasoning, str) else text
 
 
-def are_labels(options: Iterable[str]) -> bool:
+@load_cache(64)
+def are_labels(options: tuple[str, ...]) -> bool:
     """Whether these are only "A", "(B)" and so on, or the numbers from 1."""
     labels = [match[1] if (match := _BARE_LABEL.fullmatch(option)) else None for option in options]
     return labels in (list(OPTION_NAMES[: len(labels)]), [str(number + 1) for number in range(len(labels))])

@@ -21,7 +21,6 @@ def show_options(question: Question, prediction: Prediction | None, chosen: int 
     if prediction is None:
         return detail
     if shares:
-        detail.notes.append("The percentages are shares among these options, not of all that the model could write.")
         detail.working = _working(prediction)
     elif not picks:
         detail.prediction = [prediction.text]

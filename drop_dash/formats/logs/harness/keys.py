@@ -11,6 +11,7 @@ from drop_dash.formats.logs.harness.rows import Sample
 from drop_dash.formats.logs.texts import as_items, set_options
 from drop_dash.model.options import OPTION_NAMES, VERDICT, highest
 from drop_dash.model.problems import Log
+from drop_dash.model.records import Choices
 
 _READINGS = (keys.by_index, keys.by_letter, keys.by_text)
 # Tasks in SQuAD's layout that also use its scorer.
@@ -25,8 +26,7 @@ def settle(samples: Sequence[Sample], task: str, log: Log) -> str:
     rules = {_settle_scored(scored, task, log)} if scored else set()
     rules |= {_settle_generated(generated, task)} if generated else set()
     for question, prediction, *_ in samples:
-        prediction.lookup = prediction.lookup._replace(fingerprint=question.fingerprint)
-        prediction.choices = prediction.choices._replace(options=question.options)
+        prediction.choices = Choices(question.options, *prediction.choices[1:])
     return rules.pop() if len(rules) == 1 else "logged"
 
 
@@ -58,14 +58,25 @@ def _contradictions(samples: Sequence[Sample], golds: _Golds) -> int:
 def _gold_options(samples: Sequence[Sample]) -> _Golds:
     """By `target`, or by the document where that is a dummy. The logged verdicts decide between readings that fit."""
     targets = [sample.target for sample in samples]
-    is_index = all(type(key) is int for target in targets for key in as_items(target))
-    golds = _best_reading(samples, targets, (keys.by_index,) if is_index else _READINGS)
+    golds = _as_indices(samples) or _best_reading(samples, targets, _READINGS)
     for field in samples[0].keys if not all(golds) or _contradictions(samples, golds) else ():
         others = _best_reading(samples, [s.keys.get(field) for s in samples], (*_READINGS, keys.by_number))
         has_verdicts = "acc" in samples[0].prediction.stored
         if all(others) and has_verdicts and not _contradictions(samples, others):
             return others
     return golds
+
+
+def _as_indices(samples: Sequence[Sample]) -> _Golds | None:
+    """The usual case: the targets are indices, and cannot all be the options' texts."""
+    golds = [
+        [index for key in as_items(s.target) if (index := keys.by_index(str(key), s.question.options)) is not None]
+        for s in samples
+    ]
+    if all(type(key) is int for sample in samples for key in as_items(sample.target)):
+        return golds
+    are_texts = all(keys.by_text(str(s.target), _names(s, str(s.target))) is not None for s in samples)
+    return golds if all(golds) and not are_texts else None
 
 
 def _best_reading(
@@ -112,7 +123,7 @@ def _remove_delimiter(samples: Sequence[Sample], golds: _Golds) -> None:
         delimiter = min([delimiter, *(shared[:end] for end in range(len(shared) + 1))], key=contradictions)
     for _, prediction, *_ in samples:
         scored = tuple(text.removeprefix(delimiter) for text in prediction.choices.scored_strings)
-        prediction.choices = prediction.choices._replace(scored_strings=scored)
+        prediction.choices = Choices((), prediction.choices.log_probabilities, scored)
 
 
 def _settle_generated(samples: Sequence[Sample], task: str) -> str:

@@ -96,6 +96,8 @@ def _task(name: str, file: str, rule: str, pairs: list[Answered], context: Conte
     for question, prediction in pairs:
         if has_ids:
             question.id = prediction.lookup.id or ""
+        if context.role == "beside gold":
+            prediction.lookup = prediction.lookup._replace(fingerprint=question.fingerprint)
         if subject:
             question.extras["subject"] = subject[1]
     task = Task(name, file, Log(), {None: pairs}, rule, has_ids)

@@ -1,25 +1,22 @@
 """The rows of one `--log_samples` file, of any version. Only what is needed of a row is kept."""
 
 import math
-import re
 from collections import Counter
 from typing import Any, NamedTuple
 
 from drop_dash.files.sheet import Row, Sheet
 from drop_dash.files.values import as_id, as_list, as_object, as_text, unflatten
-from drop_dash.formats import options as keys
 from drop_dash.formats.answers import golds_in, is_squad_shaped
 from drop_dash.formats.drop import drop_golds
-from drop_dash.formats.fields import field_of
+from drop_dash.formats.logs.harness.documents import Documents
 from drop_dash.formats.logs.scores import logged_numbers
 from drop_dash.formats.logs.texts import are_labels, set_options, set_targets, split_options
-from drop_dash.formats.reading import Context, each_row, scalars
+from drop_dash.formats.reading import Context, each_row
 from drop_dash.model.problems import BadRow, quoted
-from drop_dash.model.records import Choices, Generation, Lookup, Passage, Prediction, Question
+from drop_dash.model.records import Choices, Generation, Lookup, Prediction, Question
 
 _ROW_FIELDS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
 _KEY_FIELDS = ("answer", "label", "gold", "answerKey", "answer_right_ending")
-_NUMBERED_OPTION = re.compile(r"(choice|option|ending|sol|answer)_?\d", re.IGNORECASE)
 
 
 class Sample(NamedTuple):
@@ -34,7 +31,7 @@ class Sample(NamedTuple):
 def read_filters(sheet: Sheet, context: Context) -> dict[str, list[Sample]]:
     """The samples of each filter. Only those of the first filter and the chosen one are kept."""
     filters: dict[str, list[Sample]] = {}
-    passages: dict[str, Passage] = {}
+    documents = Documents(sheet.name, context)
     seen: Counter[str] = Counter()
     is_named = "filter" in sheet.columns
 
@@ -44,7 +41,7 @@ def read_filters(sheet: Sheet, context: Context) -> dict[str, list[Sample]]:
         name = str(row.values.get("filter") or next(iter(filters), "none") if is_named else seen[doc_id])
         samples = filters.setdefault(name, [])
         if not is_named or name in (next(iter(filters)), context.settings.filter):
-            samples.append(_sample(row, context, passages))
+            samples.append(_sample(row, context, documents))
 
     for _ in each_row(sheet.rows(), add, sheet.log):
         pass
@@ -55,7 +52,7 @@ def read_filters(sheet: Sheet, context: Context) -> dict[str, list[Sample]]:
     return filters
 
 
-def _sample(row: Row, context: Context, passages: dict[str, Passage]) -> Sample:
+def _sample(row: Row, context: Context, documents: Documents) -> Sample:
     values = row.values
     doc = as_object(values.get("doc"), "`doc`")
     requests = _requests(values.get("arguments"))
@@ -63,7 +60,7 @@ def _sample(row: Row, context: Context, passages: dict[str, Passage]) -> Sample:
     if not requests or not responses:
         raise BadRow("it has no `arguments` or no `filtered_resps`")
     prompt = str(requests[0][0])
-    question = _question(row, doc, prompt, context, passages)
+    question = documents.question(row, doc, prompt)
     stored = logged_numbers({name: values[name] for name in values if name not in _ROW_FIELDS and "hash" not in name})
     prediction = Prediction((), row.place, stored=stored, generation=Generation(prompt))
     target, layout = _target(values.get("target"), doc), None
@@ -77,30 +74,10 @@ def _sample(row: Row, context: Context, passages: dict[str, Passage]) -> Sample:
         named = ("query_id", "id", "question_id") if context.role == "beside gold" else ("query_id",)
         if ids := [doc[name] for name in named if doc.get(name) not in (None, "")]:
             prediction.lookup = Lookup(as_id(ids[0]))
-    longest = max((value for value in doc.values() if isinstance(value, str)), key=len, default="")
-    identity = hash((question.id, longest if question.text is prompt else question.text))
+    # A question that is known only by its prompt reads otherwise under each, unlike the document's longest text.
+    texts = [value for value in doc.values() if isinstance(value, str)] if question.text is prompt else [question.text]
+    identity = hash((question.id, max(texts, key=len, default="")))
     return Sample(question, prediction, layout, target, _key_candidates(doc, len(question.options)), identity)
-
-
-def _question(row: Row, doc: dict[str, Any], prompt: str, context: Context, passages: dict[str, Passage]) -> Question:
-    columns = context.columns(row.place.file, list(doc))
-    asked, background = (
-        next((name for name in columns.candidates(field) if isinstance(doc.get(name), str | int | float)), None)
-        for field in ("question", "passage")
-    )
-    option_columns = keys.option_columns(doc) or [name for name in doc if _NUMBERED_OPTION.fullmatch(name)]
-    used = {name for name in doc if field_of(name) not in (None, "language")} | {asked or "", *option_columns}
-    text = as_text(doc[asked]) if asked else prompt
-    question = Question(as_id(row.values.get("doc_id")), text, (), row.place, extras=scalars(doc, used))
-    try:
-        question.options = keys.options_in(doc, option_columns) if option_columns else ()
-    except BadRow:
-        question.options = ()  # the field has an option's name, but holds something else
-    if background and (passage := as_text(doc[background])):
-        if passage not in passages:
-            passages[passage] = Passage(passage, as_text(doc.get("section_id")))
-        question.passage = passages[passage]
-    return question
 
 
 def _target(target: Any, doc: dict[str, Any]) -> Any:
@@ -148,13 +125,19 @@ def _add_scores(
     options = question.options if len(question.options) == len(scored) else ()
     if varies_context and isinstance(doc.get("sentence"), str):
         question.text = doc["sentence"]
-    elif are_labels(scored) and not are_labels(options or ["?"]):
+    elif are_labels(tuple(scored)) and not _ends_with_options(contexts[0], options):
         listed = split_options(contexts[0])[1]
         # The prompt may list the document's options in another order.
         is_usable = sorted(listed) == sorted(map(str.strip, options)) if options else len(listed) == len(scored)
         options = listed if is_usable and listed != tuple(map(str.strip, options)) else options
     set_options(question, options or [text.removeprefix(" ") for text in scored], ())
     prediction.choices = Choices((), tuple(map(_log_probability, responses)), tuple(scored))
+
+
+def _ends_with_options(prompt: str, options: tuple[str, ...]) -> bool:
+    """Whether their last mentions at the end of a line are in the document's order."""
+    places = [prompt.rfind(f" {option}\n") for option in options]
+    return bool(places) and places[0] >= 0 and places == sorted(places)
 
 
 def _log_probability(response: Any) -> float:

@@ -82,7 +82,7 @@ def _task(sheet: Sheet) -> Task:
     name = str(at(document, "eval", "task")).rpartition("/")[2]
     if isinstance(arguments := at(document, "eval", "task_args_passed"), dict) and arguments:
         name += ":" + ",".join(f"{key}={value}" for key, value in arguments.items())
-    has_ids = not all(as_text(at(sample, "id")).isdecimal() for sample in samples if isinstance(sample, dict))
+    has_ids = not all(str(at(sample, "id")).isdecimal() for sample in samples if isinstance(sample, dict))
     task = Task(name, sheet.name, log, dict(epochs) if len(epochs) > 1 else {}, has_ids=has_ids)
     task.repeats = task.repeats or {None: next(iter(epochs.values()), [])}
     follow_reducer(task, document, main)
