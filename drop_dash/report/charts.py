@@ -1,4 +1,4 @@
-"""Plotly figures as plain data, each drawn from a small table. `chart_view.draw` shows one.
+"""Plotly figures as plain data, each drawn from a small table.
 
 Margins are fixed and values are bar texts, since Plotly's automatic margins and annotations each cost
 another pass of layout.
@@ -21,6 +21,7 @@ SCORE_COLOUR = colours.translucent(colours.PREDICTED, 0.55)
 _GRID, _TRACK, _CLEAR = "rgba(128,128,128,0.18)", "rgba(128,128,128,0.07)", "rgba(0,0,0,0)"
 _PIXELS_A_CHARACTER, _PIXELS_A_LINE = 6.3, 15
 _LABEL_WIDTH = 30  # characters
+_UNBROKEN = 14  # a word up to this long is never broken
 _CARD_WIDTH = 76  # characters, in one of two columns
 
 
@@ -37,7 +38,9 @@ def _label(text: object, width: int = _LABEL_WIDTH, lines: int = 3) -> str:
     if len(line) <= width:
         return escape(line, quote=False)
     # `wrap` breaks only at spaces and hyphens. `one_line` has removed every NUL, so that can mark the spaces added.
-    wrapped = wrap(line.replace("_", "_\0 "), width + 2, max_lines=lines, placeholder="…")
+    spaced = line.replace("_", "_\0 ")
+    longest_word = max(map(len, spaced.split()), default=0)
+    wrapped = wrap(spaced, max(width + 2, min(longest_word, _UNBROKEN)), max_lines=lines, placeholder="…")
     return "<br>".join(escape(part.replace("\0 ", "").replace("\0", ""), quote=False) for part in wrapped)
 
 
@@ -139,8 +142,8 @@ def count_columns(counts: pd.Series, colour: str, height: int, width: int = _CAR
     )
 
 
-def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> tuple[Figure, list[tuple[str, str]]]:
-    """Also gives the (row, column) of each cell. Cells are bars, so that empty ones are absent."""
+def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> Figure:
+    """Cells are bars, row by row, so that empty ones are absent."""
     rows, columns = np.nonzero(counts.to_numpy())
     n = counts.to_numpy()[rows, columns]
     if means is None:
@@ -166,7 +169,7 @@ def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> 
         xaxis=xaxis,
     )
     figure["layout"]["margin"]["r"] = 4
-    return figure, list(zip(counts.index[rows], counts.columns[columns], strict=True))
+    return figure
 
 
 def paired_bars(table: pd.DataFrame) -> Figure:

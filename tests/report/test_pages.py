@@ -118,7 +118,7 @@ def test_repeats_show_their_scores_and_spread():
 
 
 def test_ten_languages_fit_on_explore():
-    rows = answers("y" * 20, language=[f"language {at // 2}" for at in range(20)])
+    rows = answers("y" * 20, language=[f"a long variety {at // 2}" for at in range(20)])
     assert (
         len(chart(explore.page(drop_dash.load(rows).scored, "a", view(failures_by="language")), "failures").links) == 10
     )

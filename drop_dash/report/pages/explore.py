@@ -11,7 +11,7 @@ from drop_dash.report.scope import Scope, varies
 from drop_dash.report.sections.groups import one_group
 from drop_dash.report.view import View
 
-_COLUMNS, _COLUMNS_WITH_SHORT_LABELS, _SHORT = 8, 12, 12
+_ALL_SHOWN_UP_TO, _TOP = 10, 8  # groups
 _CHART_HEIGHT, _CHART_WIDTH = 44, 96  # pixels, and characters
 
 
@@ -46,8 +46,7 @@ def _failures(scope: Scope) -> tuple[list[Block], list[Block]]:
         return line, [Group([picker, one_group(failed, dimension, "failure")], "row")]
     grouped = scope.grouped_by(dimension)
     counts = breakdown(grouped[grouped[exact] < 1], dimension.name, [])["n"].sort_values(ascending=False, kind="stable")
-    are_short = all(len(dimension.label_of(value)) <= _SHORT for value in counts.index[:_COLUMNS_WITH_SHORT_LABELS])
-    shown = counts.head(_COLUMNS_WITH_SHORT_LABELS if are_short else _COLUMNS)
+    shown = counts if len(counts) <= _ALL_SHOWN_UP_TO else counts.head(_TOP)
     if len(shown) < len(counts):
         line.append(Text(f"(top {len(shown)} of {len(counts):,} groups)", "quiet"))
     links = [scope.link({dimension.name: [value], "failures": ["true"]}, page=None) for value in counts.index]

@@ -91,4 +91,4 @@ def heat_map(
     if not 1 < min(counts.shape) <= max(counts.shape) <= _MOST_CELLS_A_SIDE:
         return table
     shown = pd.DataFrame(counts.to_numpy(), row_labels, column_labels)
-    return Chart(name, charts.heat_map(shown, means, is_signed)[0], table, links)
+    return Chart(name, charts.heat_map(shown, means, is_signed), table, links)
