@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, dashboard
+from tests.browser.driver import STREAMLIT_RUN, choose, free_port, running
 
 
 def expect_question(page, key):
@@ -107,8 +107,10 @@ def test_the_export_menu_saves_the_question_being_read(visit, samples, baseline)
 
 
 def test_the_scripts_load_under_a_base_path_and_may_be_cached(visit, baseline):
-    with dashboard(flags=["--server.baseUrlPath=tools/dash"]) as (url, _):
-        page = visit(f"{url}/tools/dash/explore")
+    port = free_port()
+    command = [*STREAMLIT_RUN, f"--server.port={port}", "--server.baseUrlPath=tools/dash"]
+    with running(command, f"{port}/tools/dash") as (url, _):
+        page = visit(f"{url}/explore")
         expect_question(page, baseline.frame["key"][0])
         names = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
         script = next(name for name in names if name.endswith("/questions.js"))
