@@ -90,3 +90,8 @@ def test_always_abstaining_scores_the_share_of_unanswerable_questions(data, tmp_
     empty = write_file(tmp_path / "empty.json", dict.fromkeys(drop_dash.load(gold).frame["id"], ""))
     run = drop_dash.load(empty, gold=gold)
     assert (run.rule, run.scores["em"], run.scores["f1"]) == ("squad", *[pytest.approx(unanswerable)] * 2)
+
+
+def test_beside_a_gold_file_a_log_keeps_its_own_figure(data):
+    run = drop_dash.load(data / "logs/inspect/drop_two_epochs.eval", gold=data / "drop/dev_part.json")
+    assert (run.rule, run.scores["logged"]) == ("drop", pytest.approx(0.66975))

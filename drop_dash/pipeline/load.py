@@ -15,7 +15,7 @@ from drop_dash.formats.reading import Context, Reading
 from drop_dash.model.dataset import Dataset
 from drop_dash.model.load_cache import clear_load_caches
 from drop_dash.model.problems import ColumnsUnclear, InputError, quoted
-from drop_dash.model.records import Pair, Question
+from drop_dash.model.records import Pair, Prediction, Question
 from drop_dash.model.rule import Rule
 from drop_dash.model.run import Extraction, Origin, ScoredRun
 from drop_dash.model.settings import Settings
@@ -120,12 +120,16 @@ class _Load:
             answers = self._answers(reading, pairs, gold_file.rule)
             _add_all(answers, pairs, reading.is_streamed, workers, part_of(progress, 0.4, 1))
         questions = [question for question, _ in pairs]
+        as_shown = None
         if all(ours is theirs for ours, theirs in zip(questions, dataset.questions, strict=True)):
-            return self._run(reading, dataset, dataset.questions, answers, _extras(pairs))
-        # The run has its own order of options, and with it its own gold letters.
-        own = DatasetBuilder(gold_file.rule)
-        own.add(questions)
-        return self._run(reading, dataset, questions, answers, _extras(pairs), own.finish(dataset.has_ids))
+            questions = dataset.questions
+        else:  # the run has its own order of options, and with it its own gold letters
+            own = DatasetBuilder(gold_file.rule)
+            own.add(questions)
+            as_shown = own.finish(dataset.has_ids)
+        run = self._run(reading, dataset, questions, answers, _extras(pairs), as_shown)
+        run.logged_score = _logged_score(reading, predictions, run.rule)
+        return run
 
     def _alone(self, reading: Reading, progress: Progress | None) -> ScoredRun:
         if not reading.has_gold:
@@ -138,7 +142,7 @@ class _Load:
         pairs = ((question, prediction) for question, prediction in reading.entries if question)
         if reading.is_streamed:
             builder, answers, extras = self._streamed(reading, pairs, rule)
-            questions, dataset = builder.questions, None
+            questions, dataset, held = builder.questions, None, []
         else:
             held = list(pairs)
             questions, extras = [question for question, _ in held], _extras(held)
@@ -152,7 +156,9 @@ class _Load:
             raise nothing_in(reading.file, "predictions" if questions else "questions", reading.log)
         dataset = dataset or share(content_key(questions, rule, reading.has_ids), builder.finish(reading.has_ids))
         # An article is read from the run's own file, which another run's may not outlast.
-        return self._run(reading, dataset, questions if reading.is_streamed else dataset.questions, answers, extras)
+        run = self._run(reading, dataset, questions if reading.is_streamed else dataset.questions, answers, extras)
+        run.logged_score = _logged_score(reading, [found for _, found in held if found], rule)
+        return run
 
     def _streamed(
         self, reading: Reading, pairs: Iterable[Pair], rule: Rule
@@ -197,9 +203,6 @@ class _Load:
             run.extraction = Extraction(next(both), next(both), stored_on_disk(answers.outputs))
         elif self.settings.scores_stated_answers and run.metrics:
             run.log.note(f"{reading.file} holds no raw outputs, so there was nothing to extract.")
-        if rule.name != "logged" and (logged := reading.hints.logged_metrics):
-            scores = [found.stored[logged[0]] for found in run.predictions if found and logged[0] in found.stored]
-            run.logged_score = fmean(scores) if scores else None
         for row, check, detail in (as_shown or dataset).marks:
             run.log.report(check, run.place_of(row), detail, row)
         for row, check, detail in answers.marks + (check_run(run) if run.metrics else []):
@@ -218,6 +221,15 @@ def _add_all(
         if progress:
             progress(len(answers.predictions) / len(pairs))
         answers.add(batch)
+
+
+def _logged_score(reading: Reading, predictions: list[Prediction], rule: Rule) -> float | None:
+    """Over the log's own rows, whichever of them a gold file has."""
+    if rule.name == "logged" or not reading.hints.logged_metrics:
+        return None
+    metric = reading.hints.logged_metrics[0]
+    scores = [prediction.stored[metric] for prediction in predictions if metric in prediction.stored]
+    return fmean(scores) if scores else None
 
 
 def _extras(pairs: list[Pair]) -> list[dict[str, Any]]:

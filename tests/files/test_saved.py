@@ -184,3 +184,9 @@ def test_a_number_as_displayed(value, style, shown):
 )
 def test_a_time_as_displayed(value, style, shown):
     assert time_text(value, style) == shown
+
+
+@pytest.mark.parametrize("first", ["BM25", "MZ", "ID3"])
+def test_text_that_starts_like_a_binary_file_is_text(write, first):
+    run = drop_dash.load(write("run.csv", f"{first},question,gold,prediction\n1,Kdo běžel?,Dvořák,Dvořák\n"))
+    assert (run.frame["gold"][0], run.problems) == ("Dvořák", [])
