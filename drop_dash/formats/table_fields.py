@@ -12,6 +12,7 @@ from drop_dash.formats.answers import is_model_answer
 from drop_dash.formats.fields import Columns, field_of, named, plain_name
 from drop_dash.formats.options import option_columns
 from drop_dash.formats.reading import Context
+from drop_dash.model.problems import InputError
 
 _ANSWER_LIKE = re.compile(r"(answer|prediction|pred|output|response|guess)s?$", re.IGNORECASE)
 _STORED_SCORES = {"em": "em", "exact_match": "em", "f1": "f1", "f1_score": "f1", "acc": "acc"}
@@ -62,6 +63,7 @@ def fields_of(sheet: Sheet, context: Context) -> Fields:
     columns, first = context.columns(sheet.name, sheet.columns), first_values(sheet)
     free = {name: value for name, value in first.items() if name not in columns.taken and name not in patterns}
     options = columns.mapped.get("options") or option_columns(free)
+    _check_once(options, sheet)
     runs = [name for name in matching(sheet.columns, patterns) if _may_be_run(name, columns, options, patterns)]
     columns.taken.update(runs)
     gold, prediction = _answer_columns(sheet, columns, first, options, context, bool(runs))
@@ -88,6 +90,13 @@ def fields_of(sheet: Sheet, context: Context) -> Fields:
     kept = {column for field in ("finish_reason", "run", "repeat") for column in columns.mapped.get(field, [])}
     used = [*single, *fields.predictions, *options, *fields.stored.values(), *_IGNORED, *(columns.taken - kept)]
     return replace(fields, used=frozenset(used))
+
+
+def _check_once(options: list[str], sheet: Sheet) -> None:
+    names = {plain_name(option) for option in options}
+    twice = [name for name in sheet.columns if name not in options and plain_name(name) in names]
+    if twice and len(options) > 1:
+        raise InputError(f"{sheet.name} has more than one column for the option {twice[0]!r}. Rename or remove one.")
 
 
 def _may_be_run(name: str, columns: Columns, options: list[str], patterns: tuple[str, ...]) -> bool:

@@ -93,3 +93,8 @@ def test_hidden_keys_are_called_placeholders():
         drop_dash.load(asked([-1, -1], "AB"))
     rows = [{"id": at, "gold": gold, "pred": "-1"} for at, gold in enumerate(["-1", "-1", "4", "7"])]
     assert (problems(drop_dash.load(rows[:2])), problems(drop_dash.load(rows[1:]))) == ({"placeholder_gold": 2}, {})
+
+
+def test_an_option_given_twice_is_refused(write):
+    with pytest.raises(drop_dash.InputError, match="more than one column for the option 'B'"):
+        drop_dash.load(write("run.csv", "question,A,B,B,gold,pred\nTree?,oak,elm,ash,B,B\n"))
