@@ -60,10 +60,10 @@ def test_back_restores_failures_by_and_the_sample(visit, samples):
     expect(page).to_have_url(re.compile("(?=.*failures=true).*head="))
     choose(page, "Sample", "Klokan")
     expect(page).to_have_url(re.compile(r"explore\?sample=Klokan(&q=[^&]*)?$"))
-    page.go_back()
-    expect(page.get_by_role("combobox", name="Failures by")).to_have_text("Head (predicted_ability)")
-    page.go_back()
-    page.go_back()
+    for ending in ("failures=true", "failures_by=head", "sample=DROP"):
+        page.go_back()
+        expect(page).to_have_url(re.compile(f"{ending}$"))
+    expect(page.get_by_role("combobox", name="Sample")).to_have_text("DROP")
     expect(page.get_by_role("combobox", name="Failures by")).to_have_text("Cause")
 
 
