@@ -21,7 +21,7 @@ from drop_dash.ui.guard import is_local_visitor
 from drop_dash.ui.screens.reading_choices import choose_settings, in_page_terms
 from drop_dash.ui.selection import NO_SAMPLE, rivals_of
 from drop_dash.ui.stores import COMMAND_LINE, IDLE_HOURS, SHARED, own_runs, uploads
-from drop_dash.ui.workspace import Load, OpenRun
+from drop_dash.ui.workspace import Load, OpenRun, unused_name
 
 # The harness writes one run as several files.
 _HARNESS_FILE = re.compile(r"(samples_.+\.jsonl|results_.+\.json)")
@@ -127,7 +127,8 @@ def _choose_gold(form: _Form, sources: list[Source]) -> Source | None:
     told = [source for source in sources if form.contents[source] == "gold" and len(sources) > 1]
     likeliest = next(iter(told + in_use * ("predictions" in kinds)), None)
     labels = ["None: the files hold their own"]
-    labels += [f"{number}. {s.name}{' (already open)' * (s in in_use)}" for number, s in enumerate(offered, 1)]
+    for source in offered:
+        labels.append(unused_name(source.name + " (already open)" * (source in in_use), labels))
     default = offered.index(likeliest) + 1 if likeliest in offered else 0
     key = f"_gold {form.number} {hash((*offered, default))}"
     return [None, *offered][labels.index(st.selectbox("Gold file", labels, default, key=key, width=420))]

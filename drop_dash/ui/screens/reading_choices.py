@@ -60,7 +60,10 @@ def choose_settings(key: str, sources: Sequence[Source], start: Settings, is_nee
         st.session_state[f"_choices {key}"] = True
     if not st.toggle("Choose how the files are read", key=f"_choices {key}", disabled=is_needed):
         return start
-    previews_box, columns_box = st.container(gap="xsmall"), st.container(horizontal=True, gap="xsmall")
+    previews_box, columns_box = (
+        st.container(key=f"preview {key}", gap="xsmall"),
+        st.container(horizontal=True, gap="xsmall"),
+    )
     settings = _typed_choices(key, start)
     columns: list[str] = []
     for source, found in _previews(sources, settings.encoding).items():
