@@ -91,7 +91,6 @@ def test_markup_in_any_field_stays_text_and_fetches_nothing(visit, write):
     ]
     with dashboard(*(write(f"<b>![x](bait){name}.jsonl", rows) for name in "abc")) as (url, _):
         page = visit(url)
-        page.get_by_text("More filters").click()
         choose(page, markup, markup)
         expect(page.get_by_role("link", name=f"{markup}: {markup}")).to_be_visible()
         for name in ("Explore", "Compare", "Ranking", "Slices", "Checks", "Open data"):
