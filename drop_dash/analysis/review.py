@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,9 @@ from drop_dash.model.run import ScoredRun
 from drop_dash.review import ReviewState, Subject
 
 NOT_REVIEWED, REVIEWED, WRONG_GOLD = REVIEW_STATUS.order
+# By run: a review's revision and the run under it, or None if that is the run itself. Neither keeps a run alive.
+_LATEST: WeakKeyDictionary[ScoredRun, tuple[str, ScoredRun | None]] = WeakKeyDictionary()
+_ORIGINALS: WeakKeyDictionary[ScoredRun, ref[ScoredRun]] = WeakKeyDictionary()
 
 
 class ReviewSummary(NamedTuple):
@@ -29,14 +33,35 @@ def subject_of(run: ScoredRun, row: int) -> Subject:
     return Subject(fingerprint, option if option and option in question.options else answer, question.id, question.text)
 
 
-def with_review(run: ScoredRun, review: ReviewState) -> ScoredRun:
-    """The run with the dimensions `tag` and `review`, and the column `note`. Itself if no entry is about it."""
+def rows_about(run: ScoredRun, review: ReviewState) -> np.ndarray:
+    """The rows whose question has an entry, though perhaps on another answer."""
     about = {key[0] for key in (*review.tags, *review.notes, *review.marked_reviewed)} | review.wrong_golds
     wanted = np.array([int(fingerprint, 16) for fingerprint in about], dtype=np.uint64)
-    keys = {row: subject_of(run, row).key for row in np.flatnonzero(np.isin(run.frame["fingerprint"], wanted)).tolist()}
+    return np.flatnonzero(np.isin(run.frame["fingerprint"], wanted))
+
+
+def with_review(run: ScoredRun, review: ReviewState) -> ScoredRun:
+    """The run with the dimensions `tag` and `review`, and the column `note`. Itself if no entry is about it."""
+    revision, found = _LATEST.get(run, (None, None))
+    if revision != review.revision:
+        found = _with_columns(run, review)
+        _LATEST[run] = review.revision, found
+        if found:
+            _ORIGINALS[found] = ref(run)
+    return found or run
+
+
+def without_review(run: ScoredRun) -> ScoredRun:
+    """The run that `with_review` was given. Caches that need no tags go by it, so that they outlast an edit."""
+    original = _ORIGINALS.get(run)
+    return (original and original()) or run
+
+
+def _with_columns(run: ScoredRun, review: ReviewState) -> ScoredRun | None:
+    keys = {row: subject_of(run, row).key for row in rows_about(run, review).tolist()}
     keys = {row: key for row, key in keys.items() if review.is_reviewed(key)}
     if not keys:
-        return run
+        return None
     status, tags, notes = (np.full(len(run.frame), blank, dtype=object) for blank in (NOT_REVIEWED, NONE, None))
     members = {}
     for row, key in keys.items():
