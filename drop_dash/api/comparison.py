@@ -10,6 +10,7 @@ from drop_dash.api.run import Run
 from drop_dash.model.problems import InputError, Problem
 from drop_dash.model.run import ScoredRun
 from drop_dash.pipeline.repeats import mean_of
+from drop_dash.report.notebook import comparison_summary
 from drop_dash.report.results import comparison_result
 from drop_dash.report.verdict import sentence_for
 
@@ -47,6 +48,9 @@ class Comparison:
 
     def __repr__(self) -> str:
         return f"<Comparison: {self.sentence}>"
+
+    def _repr_html_(self) -> str:
+        return comparison_summary(self.paired)
 
     def to_dict(self) -> dict[str, Any]:
         """What `drop-dash compare --json` prints."""

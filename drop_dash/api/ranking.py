@@ -13,6 +13,7 @@ from drop_dash.api.comparison import as_system
 from drop_dash.api.run import Run
 from drop_dash.model.problems import InputError, Problem
 from drop_dash.model.run import ScoredRun
+from drop_dash.report.notebook import ranking_summary
 from drop_dash.report.ranking_results import ranking_question_table, ranking_result
 from drop_dash.report.ranking_words import headline
 
@@ -58,6 +59,9 @@ class Ranking:
 
     def __repr__(self) -> str:
         return f"<Ranking: {self.sentence}>"
+
+    def _repr_html_(self) -> str:
+        return ranking_summary(self.ranked)
 
     @cached_property
     def per_question(self) -> pd.DataFrame:

@@ -3,16 +3,21 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from drop_dash.api.opening import as_input, load_systems, only_system
-from drop_dash.api.review import Review, reviewed
+from drop_dash.api.review import Review, reviewed, row_of
 from drop_dash.model.problems import Problem
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
+from drop_dash.report.notebook import Shown, figure_of, run_summary
+from drop_dash.report.question_export import as_html, as_markdown
 from drop_dash.report.results import public_names, run_result
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 def load(
@@ -76,6 +81,9 @@ class Run:
     def __repr__(self) -> str:
         return f"<Run {self.name!r}: {len(self.scored.frame):,} questions, rule {self.rule}>"
 
+    def _repr_html_(self) -> str:
+        return run_summary(self.scored)
+
     @property
     def name(self) -> str:
         return self.scored.name
@@ -114,3 +122,14 @@ class Run:
     def to_dict(self) -> dict[str, Any]:
         """What `drop-dash score --json` prints."""
         return run_result(self.scored)
+
+    def show(self, id: str | int, excerpt: bool = False) -> Shown:
+        """The question, its answers and its highlighted passage. `excerpt` keeps only the highlights' surroundings."""
+        rows = [row_of(self.scored, id)]
+        return Shown(as_html(self.scored, rows, excerpt), as_markdown(self.scored, rows))
+
+    def plot(self, by: str | None = None) -> "Figure":
+        """Points lost by `cause`, which is the default, answers by `tag`, or the score by any other dimension."""
+        from plotly.graph_objects import Figure
+
+        return Figure(figure_of(self.scored, by))

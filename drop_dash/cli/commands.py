@@ -1,7 +1,7 @@
-"""`score`, `compare` and `rank`. Each gives its exit status."""
+"""`score`, `compare`, `rank` and `report`. Each gives its exit status."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import orjson
@@ -15,6 +15,8 @@ from drop_dash.model.problems import Problem
 from drop_dash.model.run import ScoredRun
 from drop_dash.report import ranking as ranking_page
 from drop_dash.report.content import Page
+from drop_dash.report.document import report_html
+from drop_dash.report.document_sections import notes_of
 from drop_dash.report.export import percent, questions_csv, render
 from drop_dash.report.findings import run_warnings
 from drop_dash.report.pages import compare as compare_page
@@ -53,17 +55,27 @@ def rank(args: argparse.Namespace) -> int:
     systems = by_name(open_systems(args, with_causes=args.by in ("truncated", "cause")))
     ranking = Ranking(systems, args.metric, args.by)
     _write_questions(args, lambda: ranking.per_question)
-    for name, run in systems.items():
-        say(*(f"problem: {name}: {problem.message}" for problem in run.problems))
-    for note in dict.fromkeys(note for run in systems.values() for note in run.notes):
-        names = [name for name, run in systems.items() if note in run.notes]
-        say(f"note: {', '.join(names)}: {note}" if len(names) < len(systems) else f"note: {note}")
+    _remark_on_many(systems)
     say(*(f"problem: {problem.message}" for problem in ranking.problems))
     _print(args, ranking.to_dict, lambda: ranking_page.brief(ranking.ranked, ranking.by))
     return _status(args, [*ranking.problems, *(problem for run in systems.values() for problem in run.problems)])
 
 
-COMMANDS = {"score": score, "compare": compare, "rank": rank}
+def report(args: argparse.Namespace) -> int:
+    systems = by_name(open_systems(args))
+    write_file(args.output, report_html(systems, args.metric), input_files(args))
+    _remark_on_many(systems)
+    say(f"Wrote {args.output}.")
+    return 0
+
+
+COMMANDS = {"score": score, "compare": compare, "rank": rank, "report": report}
+
+
+def _remark_on_many(systems: Mapping[str, ScoredRun]) -> None:
+    for name, run in systems.items():
+        say(*(f"problem: {name}: {problem.message}" for problem in run.problems))
+    say(*(f"note: {note}" for note in notes_of(systems)))
 
 
 def _remark_on(run: ScoredRun, prefix: str = "") -> None:

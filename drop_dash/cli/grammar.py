@@ -37,6 +37,11 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--by", metavar="DIMENSION", help="also give the scores by language, category, head or the like")
     add("--per-question", metavar="OUT.csv", help="also write a row a question, with each system's answer")
 
+    add = commands.add_parser("report", parents=[reading_flags()], help="write one HTML file to share").add_argument
+    add("runs", nargs="+", metavar="RUN", help="one system gives its results, two a comparison, and more a ranking")
+    add("-o", "--output", required=True, metavar="REPORT.html", help="the file to write")
+    add("--metric", metavar="M", help="for two or more systems (default: the headline, such as f1 or acc)")
+
     args = parser.parse_args(argv)
     if args.command == "compare" and args.margin is not None and not args.fail_if_worse:
         compare.error("--margin goes with --fail-if-worse")

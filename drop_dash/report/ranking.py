@@ -16,6 +16,7 @@ from drop_dash.report.ranking_across import SUSPECTS_CAVEAT, TABS, question_bloc
 from drop_dash.report.ranking_charts import score_dots
 from drop_dash.report.ranking_groups import group_blocks, group_heading, paper_table
 from drop_dash.report.ranking_pairs import pair_blocks
+from drop_dash.report.sections.review import second_ranking
 from drop_dash.report.view import Link, View
 
 _MOST_UNFOLDED = 4
@@ -40,6 +41,7 @@ def brief(ranked: Ranked, by: str | None = None) -> Page:
     blocks: list[Block] = [Text(words.headline(ranked)), *_notices(ranked), _score_table(ranked)]
     blocks += [Text(sentence) for sentence in words.ties(ranked)]
     blocks += [Text(note, "quiet") for note in (words.correction(ranked), *_notes(ranked))]
+    blocks += second_ranking(ranked)
     if by:
         groups = by_group(ranked, by)
         blocks += [group_heading(ranked, groups), paper_table(ranked, groups)]
@@ -84,6 +86,7 @@ def _score_tab(ranked: Ranked, view: View) -> list[Block]:
         *_folded([Text(sentence) for sentence in words.ties(ranked)], "groups that cannot be told apart"),
         table,
         *(Text(note, "quiet") for note in (*words.problems_note(ranked), *_notes(ranked))),
+        *second_ranking(ranked),
         *pair_blocks(ranked, view.a),
         *group_blocks(ranked, view.by),
     ]

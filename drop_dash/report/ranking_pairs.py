@@ -30,8 +30,9 @@ def pair_blocks(ranked: Ranked, first: str | None) -> list[Block]:
     stretches = [Option(f"{at + 1} to {at + _MOST_SYSTEMS}", Link({"a": [names[at]]}), at == start) for at in starts]
     caption = (
         f"Row minus column, in points of {ranked.label}. Green (▲) is better, red (▼) is worse, and grey cannot be "
-        f"told. {correction(ranked)} A cell opens Compare, which tests that pair alone."
+        f"told. {correction(ranked)} Compare tests a pair alone, so its verdict can differ."
     )
+    caption += f" Shown: places {start + 1} to {start + _MOST_SYSTEMS} of {count}." * bool(last_start)
     picker = [Picker("Places", stretches, "buttons")] if last_start else []
     return [Heading("Every pair", caption), *picker, _matrix(ranked, range(start, min(count, start + _MOST_SYSTEMS)))]
 

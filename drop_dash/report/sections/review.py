@@ -79,15 +79,15 @@ def tags(scope: Scope) -> list[Block]:
     links = [scope.link({TAG.name: [tag]}) for tag in groups.index]
     columns = {"Answers": groups["n"], "% of reviewed": groups["n"] / reviewed}
     table, shown = tables.by_group("tags", TAG, groups.index, columns, links), groups.head(charts.MOST_BARS)
-    chart = Chart("tags", _count_bars(shown["n"]), table, links[: len(shown)])
+    chart = Chart("tags", count_bars(shown["n"], "Answers"), table, links[: len(shown)])
     blocks: list[Block] = [chart, *tables.only_largest(shown, groups)] if len(groups) > 1 else [table]
     return [Group(blocks, title="Tags", caption=f"Of {counted(reviewed, 'reviewed answer')}. {TAG.caption}")]
 
 
-def _count_bars(counts: pd.Series) -> charts.Figure:
+def count_bars(counts: pd.Series, label: str) -> charts.Figure:
     most = int(counts.max())
     track = _across(_TRACK, [most] * len(counts), (f"{count:,}" for count in counts))
-    xaxis = _scale("Answers", range=[0, most], **{"dtick": 1} if most < 6 else {})
+    xaxis = _scale(label, range=[0, most], **{"dtick": 1} if most < 6 else {})
     return _by_row(
         [track, _across(charts.SCORE_COLOUR, counts.tolist())], list(map(_label, counts.index)), 22, xaxis=xaxis
     )
