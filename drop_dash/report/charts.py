@@ -123,6 +123,13 @@ def cause_bars(causes: pd.DataFrame, label: str) -> Figure:
     return _by_row(traces, _with_n(causes["failures"]), 22, xaxis=_scale(f"Points of {label} lost", range=[0, reach]))
 
 
+def count_bars(counts: pd.Series, label: str) -> Figure:
+    most = int(counts.max())
+    track = _across(_TRACK, [most] * len(counts), (f"{count:,}" for count in counts))
+    xaxis = _scale(label, range=[0, most], **{"dtick": 1} if most < 6 else {})
+    return _by_row([track, _across(SCORE_COLOUR, counts.tolist())], list(map(_label, counts.index)), 22, xaxis=xaxis)
+
+
 def count_columns(counts: pd.Series, colour: str, height: int, width: int = _CARD_WIDTH) -> Figure:
     """`width` is that of the whole chart, in characters."""
     places, top = list(range(len(counts))), counts.max() * height / (height - _PIXELS_A_LINE - 2)

@@ -124,4 +124,4 @@ def _bars(run: ScoredRun, dimension: Dimension) -> tuple[charts.Figure, int]:
     if dimension == TAG:
         counts = counts.drop(NONE, errors="ignore").sort_values("n", ascending=False, kind="stable")
     shown = tables.labelled(charts.largest(counts), dimension)
-    return review.count_bars(shown["n"], "Answers" if dimension == TAG else "Questions"), len(counts)
+    return charts.count_bars(shown["n"], "Answers" if dimension == TAG else "Questions"), len(counts)

@@ -101,7 +101,7 @@ def test_a_hundred_systems_by_many_groups_fit():
 
 
 def test_a_thousand_tags_on_long_articles_fit(tmp_path):
-    rows = answers("y" * 50, passage=[f"{at} " + "x <&> y " * 6250 for at in range(50)])
+    rows = answers("y" * 50, passage=[f"{at} x y " + "more <&> " * 5600 for at in range(50)])
     run, review = drop_dash.load(rows), drop_dash.Review(tmp_path / "review.jsonl")
     for at in range(50):
         review.add(run, f"q{at}", [f"tag {at} {more}" for more in range(20)], note="<" * 2000)

@@ -2,7 +2,10 @@ import pytest
 
 import drop_dash
 from drop_dash.analysis.ranking import rank_systems
+from drop_dash.report import ranking
 from drop_dash.report.content import Table
+from drop_dash.report.export import render
+from drop_dash.report.pages import compare, overview
 from drop_dash.report.paired_scope import PairedScope
 from drop_dash.report.scope import Scope
 from drop_dash.report.sections import review
@@ -67,3 +70,12 @@ def test_a_comparison_and_a_ranking_without_the_wrong_golds(load):
 
 def test_no_score_is_made_up_when_every_gold_is_wrong(load):
     assert "no result without them" in sentences(review.cards(Scope(load("xy").scored)))[-1]
+
+
+def test_the_pages_and_the_commands_show_the_review(load):
+    a, b = load("xxy-zx"), load("yyxyyx")
+    paired, systems = drop_dash.compare(a, b).paired, {"a": load("xxyyzx").scored, "b": b.scored}
+    pages = [overview.page(a.scored, "a", view()), overview.brief(a.scored)]
+    pages += [compare.page(paired, ("a", "b"), view("compare")), compare.brief(paired, ("a", "b"))]
+    pages += [ranking.page(systems, view("ranking")), ranking.brief(rank_systems(systems))]
+    assert all("not official" in render(page, "text") for page in pages)

@@ -23,17 +23,20 @@ _ESCAPES = str.maketrans(
         "*": "{*}",
         # Our own marks, which pdfLaTeX has no glyph for.
         "⚠": "(!)",
+        "▲": r"$\uparrow$",
+        "▼": r"$\downarrow$",
         "\u2068": "",
         "\u2069": "",
     }
 )
 _LIGATURE = re.compile(r"([-',])(?=\1)")
+_INTERVAL = re.compile(r"\[[-+]?[\d.]+, [-+]?[\d.]+\]")
 _PREAMBLE = r"% Needs \usepackage{booktabs}"
 # How many characters fill a line of an article at each size, and how many the gap between two columns takes.
 _SIZES = {
     "": (66, 2.3),
     r"\footnotesize\setlength{\tabcolsep}{3pt}": (78, 1.4),
-    r"\scriptsize\setlength{\tabcolsep}{2pt}": (86, 1.0),
+    r"\scriptsize\setlength{\tabcolsep}{3pt}": (94, 1.5),
 }
 _FILLED = 0.92  # of the line, as capitals and digits are wider than the average character
 _LONGEST_WORD = 20
@@ -69,7 +72,7 @@ def _table(table: Table) -> str:
         for column, (text, width, is_number) in enumerate(zip(line, widths, are_numbers, strict=True)):
             is_wrapped = len(text) > width
             cell = _breakable(text) if is_wrapped else latex_literal(text)
-            if is_number and row >= 0:
+            if row >= 0 and (is_number or _INTERVAL.fullmatch(text)):
                 cell = cell.replace("-", "$-$")
             if (row, column) in table.bold:
                 cell = rf"\textbf{{{cell}}}"

@@ -9,7 +9,7 @@ from drop_dash.report.content import Block, Group, Heading, Option, Page, Picker
 from drop_dash.report.export import counted, percent
 from drop_dash.report.paired_scope import ALL, APPLIES_TO, CHANGED, SIDE_BY_SIDE, PairedScope
 from drop_dash.report.scope import signed, varies
-from drop_dash.report.sections import contrasts, verdicts
+from drop_dash.report.sections import contrasts, review, verdicts
 from drop_dash.report.view import Link, View
 
 _WHERE = "Where"
@@ -23,6 +23,7 @@ def page(paired: PairedRuns, names: tuple[str, str], view: View) -> Page:
     tab = _WHERE if view.view == _WHERE else why if view.view in _WHY else SIDE_BY_SIDE
     tabs = controls.picker("View", "view", {name: name for name in (SIDE_BY_SIDE, _WHERE, why)}, tab, "tabs")
     blocks, cautions = verdicts.verdict(scope, names), verdicts.cautions(paired)
+    blocks += review.second_verdict(scope, names)
     if tab == SIDE_BY_SIDE:  # the passages need the room
         blocks.append(Group([tabs, *_menus(scope), *_folded(cautions)], "row"))
     else:
@@ -54,6 +55,7 @@ def brief(paired: PairedRuns, names: tuple[str, str]) -> Page:
     for side, name in zip("ab", names, strict=True):
         blocks.append(Text(f"{side.upper()}: {label} {percent(frame[side].mean())}  {name}"))
     blocks += [Text(f"{counted(len(frame), 'paired question')}: {moved}"), *verdicts.sides(scope, names)]
+    blocks += review.second_verdict(scope, names)
     for dimension in _dimensions(paired)[:_IN_BRIEF]:
         method, _, table = contrasts.contrast_by(scope, dimension)
         blocks += [table, method]

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pandas as pd
 
-from drop_dash.model.columns import ANSWER_TYPE, CAUSE, GOLD_TYPE, OUTCOME, TASK, Dimension
+from drop_dash.model.columns import ANSWER_TYPE, CAUSE, GOLD_TYPE, OUTCOME, REVIEW_STATUS, TAG, TASK, Dimension
 from drop_dash.model.run import ScoredRun, answered
 from drop_dash.report import chips, controls
 from drop_dash.report.content import Block, Group, Heading, Page, Text
 from drop_dash.report.export import counted
 from drop_dash.report.findings import causes_of, findings
 from drop_dash.report.scope import Scope, varies
-from drop_dash.report.sections import groups, panels, scores, trust
+from drop_dash.report.sections import groups, panels, review, scores, trust
 from drop_dash.report.view import Link, View
 
 _ALWAYS_SHOWN = 2  # dimensions
@@ -37,7 +37,9 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
         cards += [*groups.why_it_fails(scope, causes), *picked]
         cards += [*panels.matrices(scope, "overview"), *groups.distribution(scope)]
         cards.append(Group([scores.all_scores(scope)], title="All scores"))
-    return Page([*blocks, Group(cards, "grid"), Text(scope.signature, "quiet")], scope.signature)
+    return Page(
+        [*blocks, Group([*review.cards(scope), *cards], "grid"), Text(scope.signature, "quiet")], scope.signature
+    )
 
 
 def brief(run: ScoredRun) -> Page:
@@ -56,7 +58,7 @@ def brief(run: ScoredRun) -> Page:
     if len(causes := causes_of(run, frame)):
         table = groups.cause_table(scope, causes)
         blocks.append(replace(table, frame=table.frame.drop(columns="Meaning")))
-    return Page(blocks, run.signature)
+    return Page([*blocks, *review.cards(scope)], run.signature)
 
 
 def _per_task(scope: Scope) -> list[Block]:
@@ -77,7 +79,7 @@ def _what_matters(scope: Scope, causes: pd.DataFrame) -> list[Block]:
 def _dimensions(scope: Scope) -> list[Dimension]:
     """Those that vary in the whole run, and have no card of their own."""
     run = scope.run
-    elsewhere = {CAUSE.name, OUTCOME.name, *[TASK.name] * bool(run.metrics)}
+    elsewhere = {CAUSE.name, OUTCOME.name, TAG.name, REVIEW_STATUS.name, *[TASK.name] * bool(run.metrics)}
     return [found for found in run.listed_dimensions if found.name not in elsewhere and varies(run.frame, found)]
 
 

@@ -122,4 +122,4 @@ def _results(
         frame["Similar groups"] = merged
         method += " Similar groups hold mostly the same questions, and are not listed."
     table = Table("slices", frame, differences, links=tables.cell_links([(at, 0) for at in range(len(frame))], links))
-    return [Text(f"Each of these {claim}. Click one to read its questions."), table, Text(method, "quiet")]
+    return [Text(f"Each of these {claim}."), table, Text(method, "quiet")]

@@ -11,7 +11,6 @@ from drop_dash.analysis.review import NOT_REVIEWED, REVIEWED, WRONG_GOLD
 from drop_dash.model.columns import CAUSE, NONE, REVIEW_STATUS, TAG
 from drop_dash.model.run import ScoredRun
 from drop_dash.report import charts, tables
-from drop_dash.report.charts import _TRACK, _across, _by_row, _label, _scale
 from drop_dash.report.content import Block, Chart, Group, Table, Text
 from drop_dash.report.export import counted, percent
 from drop_dash.report.paired_scope import PairedScope
@@ -79,18 +78,9 @@ def tags(scope: Scope) -> list[Block]:
     links = [scope.link({TAG.name: [tag]}) for tag in groups.index]
     columns = {"Answers": groups["n"], "% of reviewed": groups["n"] / reviewed}
     table, shown = tables.by_group("tags", TAG, groups.index, columns, links), groups.head(charts.MOST_BARS)
-    chart = Chart("tags", count_bars(shown["n"], "Answers"), table, links[: len(shown)])
+    chart = Chart("tags", charts.count_bars(shown["n"], "Answers"), table, links[: len(shown)])
     blocks: list[Block] = [chart, *tables.only_largest(shown, groups)] if len(groups) > 1 else [table]
     return [Group(blocks, title="Tags", caption=f"Of {counted(reviewed, 'reviewed answer')}. {TAG.caption}")]
-
-
-def count_bars(counts: pd.Series, label: str) -> charts.Figure:
-    most = int(counts.max())
-    track = _across(_TRACK, [most] * len(counts), (f"{count:,}" for count in counts))
-    xaxis = _scale(label, range=[0, most], **{"dtick": 1} if most < 6 else {})
-    return _by_row(
-        [track, _across(charts.SCORE_COLOUR, counts.tolist())], list(map(_label, counts.index)), 22, xaxis=xaxis
-    )
 
 
 def _tag_by_cause(scope: Scope) -> list[Block]:
