@@ -4,26 +4,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from statistics import fmean
 from typing import Any
 
-import pandas as pd
-
-from drop_dash.files.stored_texts import stored_on_disk
 from drop_dash.formats.fields import check_fields
 from drop_dash.formats.reading import Context, Reading
-from drop_dash.model.dataset import Dataset
 from drop_dash.model.load_cache import clear_load_caches
 from drop_dash.model.problems import ColumnsUnclear, InputError, quoted
-from drop_dash.model.records import Pair, Prediction, Question
+from drop_dash.model.records import Pair
 from drop_dash.model.rule import Rule
-from drop_dash.model.run import Extraction, Origin, ScoredRun
+from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
 from drop_dash.pipeline.answers import Answers
-from drop_dash.pipeline.checks import check_run
+from drop_dash.pipeline.assemble import assemble, extras_of, logged_score
 from drop_dash.pipeline.dataset import DatasetBuilder, content_key, in_use, share
 from drop_dash.pipeline.extract import has_raw_outputs, pattern_of, sampled_note
-from drop_dash.pipeline.frame import lay_out
 from drop_dash.pipeline.gold import batches, nothing_in, read_gold, rule_for, settle_golds
 from drop_dash.pipeline.join import join
 from drop_dash.pipeline.large_runs import add_in_parallel, is_large
@@ -127,8 +121,8 @@ class _Load:
             own = DatasetBuilder(gold_file.rule)
             own.add(questions)
             as_shown = own.finish(dataset.has_ids)
-        run = self._run(reading, dataset, questions, answers, _extras(pairs), as_shown)
-        run.logged_score = _logged_score(reading, predictions, run.rule)
+        run = assemble(reading, gold.name, dataset, questions, answers, extras_of(pairs), as_shown)
+        run.logged_score = logged_score(reading, predictions, run.rule)
         return run
 
     def _alone(self, reading: Reading, progress: Progress | None) -> ScoredRun:
@@ -145,7 +139,7 @@ class _Load:
             questions, dataset, held = builder.questions, None, []
         else:
             held = list(pairs)
-            questions, extras = [question for question, _ in held], _extras(held)
+            questions, extras = [question for question, _ in held], extras_of(held)
             settle_golds(questions, rule, reading, self.settings)
             builder, answers = DatasetBuilder(rule), self._answers(reading, held, rule)
             with workers_if(is_large(len(held), rule)) as workers:
@@ -156,8 +150,8 @@ class _Load:
             raise nothing_in(reading.file, "predictions" if questions else "questions", reading.log)
         dataset = dataset or share(content_key(questions, rule, reading.has_ids), builder.finish(reading.has_ids))
         # An article is read from the run's own file, which another run's may not outlast.
-        run = self._run(reading, dataset, questions if reading.is_streamed else dataset.questions, answers, extras)
-        run.logged_score = _logged_score(reading, [found for _, found in held if found], rule)
+        run = assemble(reading, None, dataset, questions if reading.is_streamed else dataset.questions, answers, extras)
+        run.logged_score = logged_score(reading, [found for _, found in held if found], rule)
         return run
 
     def _streamed(
@@ -171,7 +165,7 @@ class _Load:
             settle_golds(questions := [question for question, _ in batch], rule, reading, self.settings)
             builder.add(questions)
             answers.add(batch)
-            extras += _extras(batch)
+            extras += extras_of(batch)
         return builder, answers, extras
 
     def _answers(self, reading: Reading, pairs: list[Pair], rule: Rule) -> Answers:
@@ -180,35 +174,6 @@ class _Load:
             has_outputs = False
             reading.log.note(sampled_note(pairs))
         return Answers(rule, self.settings, has_outputs, self.with_causes)
-
-    def _run(
-        self,
-        reading: Reading,
-        dataset: Dataset,
-        questions: list[Question],
-        answers: Answers,
-        extras: list[dict[str, Any]],
-        as_shown: Dataset | None = None,
-    ) -> ScoredRun:
-        rule, gold = answers.rule, self.gold.name if self.gold else None
-        origin = Origin(reading.file, gold, reading.benchmark, reading.model, reading.system or "", reading.repeat)
-        layout = lay_out(as_shown or dataset, answers.cells.series(), extras, rule)
-        run = ScoredRun("", origin, self.settings, rule, dataset, questions, answers.predictions, *layout, reading.log)
-        run.available_settings = reading.available_settings
-        if answers.has_outputs:
-            both = (
-                pd.DataFrame(side.series())[rule.main_metrics].fillna(0.0)
-                for side in (answers.as_stored, answers.as_stated)
-            )
-            run.extraction = Extraction(next(both), next(both), stored_on_disk(answers.outputs))
-        elif self.settings.scores_stated_answers and run.metrics:
-            run.log.note(f"{reading.file} holds no raw outputs, so there was nothing to extract.")
-        for row, check, detail in (as_shown or dataset).marks:
-            run.log.report(check, run.place_of(row), detail, row)
-        for row, check, detail in answers.marks + (check_run(run) if run.metrics else []):
-            prediction = run.predictions[row]
-            run.log.report(check, prediction.place if prediction else run.place_of(row), detail, row)
-        return run
 
 
 def _add_all(
@@ -221,16 +186,3 @@ def _add_all(
         if progress:
             progress(len(answers.predictions) / len(pairs))
         answers.add(batch)
-
-
-def _logged_score(reading: Reading, predictions: list[Prediction], rule: Rule) -> float | None:
-    """Over the log's own rows, whichever of them a gold file has."""
-    if rule.name == "logged" or not reading.hints.logged_metrics:
-        return None
-    metric = reading.hints.logged_metrics[0]
-    scores = [prediction.stored[metric] for prediction in predictions if metric in prediction.stored]
-    return fmean(scores) if scores else None
-
-
-def _extras(pairs: list[Pair]) -> list[dict[str, Any]]:
-    return [asked.extras | found.extras if found and found.extras else asked.extras for asked, found in pairs]

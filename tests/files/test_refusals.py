@@ -168,22 +168,26 @@ def use(path, gold=None):
 
 @pytest.mark.parametrize("layout", SELF_CONTAINED)
 def test_rows_read_plus_rows_reported_are_the_rows_given(write, layout):
-    rng = random.Random(layout)
+    rng, read = random.Random(layout), 0
     for _ in range(80):
         rows = list(SELF_CONTAINED[layout])
         rows[at] = with_one_odd_value(rows[at := rng.randrange(len(rows))], rng)
         if run := use(write("run.jsonl", rows)):
             assert len(run.frame) + problems(run).get("malformed_row", 0) == len(rows), rows
+            read += 1
+    assert read > 60  # one odd value seldom costs the whole file
 
 
 def test_predictions_used_plus_predictions_reported_are_the_predictions_given(write):
-    rng, gold = random.Random(1), write("gold.json", GOLD)
+    rng, gold, read = random.Random(1), write("gold.json", GOLD), 0
     for _ in range(120):
         rows = list(EXPLORER)
         rows[at] = with_one_odd_value(rows[at := rng.randrange(len(rows))], rng)
         if run := use(write("run.jsonl", rows), gold):
             kinds = ("malformed_row", "malformed_prediction", "unknown_prediction", "repeated_prediction")
             assert run.to_dict()["predicted"] + sum(problems(run).get(kind, 0) for kind in kinds) == len(rows), rows
+            read += 1
+    assert read > 100
 
 
 @pytest.mark.parametrize("gold", [GOLD, squad_layout({"version": "2"}, {})], ids=["drop", "squad"])
@@ -197,6 +201,7 @@ def test_an_odd_value_in_a_gold_document_never_crashes(write, gold):
 def test_damaged_bytes_never_crash(write, how):
     rng, content = random.Random(how), SAVED[how]
     content = content.encode() if isinstance(content, str) else content
+    assert use(write("run", content)).scores["em"] == 0.5
     outcomes = []
     for _ in range(40):
         at = rng.randrange(len(content))
