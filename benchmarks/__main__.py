@@ -30,12 +30,11 @@ def measure_scoring(drop: list[Path], wana: list[Path], repeats: int) -> None:
 def measure_browsing(drop: list[Path], long_articles: Path, repeats: int) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        baseline = browsing.round_trip(browser, repeats)
-        _row("Streamlit round trip", f"{baseline:.0f} ms")
         cases = {folder.name: _drop_arguments(folder) for folder in drop} | {"50K-character articles": [long_articles]}
-        for name, arguments in cases.items():
-            for work, result in browsing.interactions(browser, arguments, baseline, repeats):
-                _row(f"{work}, {name}", result)
+        with browsing.baselines(browser) as baselines:
+            for name, arguments in cases.items():
+                for work, result in browsing.interactions(browser, arguments, baselines, repeats):
+                    _row(f"{work}, {name}", result)
         _row(f"Memory, {drop[-1].name}", browsing.memory(browser, _drop_arguments(drop[-1])))
 
 

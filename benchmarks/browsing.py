@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -13,6 +14,7 @@ from tests.builders import ROOT
 
 _SLOW = 300_000
 _SETTLE_MS = 2000
+_FILTER = "toggle('Failures only')"
 
 
 def _open(browser: Browser, url: str, selector: str) -> Page:
@@ -24,39 +26,45 @@ def _open(browser: Browser, url: str, selector: str) -> Page:
     return page
 
 
-def _median(page: Page, call: str, repeats: int) -> float:
-    times = []
-    for turn in range(repeats):
-        times.append(page.evaluate(f"turn => timed.{call}", turn))
-        page.wait_for_timeout(200)
-    return float(median(times))
+def _time(page: Page, call: str, turn: int) -> float:
+    page.bring_to_front()
+    page.wait_for_timeout(200)
+    return float(page.evaluate(f"turn => timed.{call}", turn))
 
 
-def round_trip(browser: Browser, repeats: int) -> float:
-    """The baseline: a switch in a Streamlit app that has nothing else, under the dashboard's own configuration."""
+@contextmanager
+def baselines(browser: Browser) -> Iterator[dict[str, Page]]:
+    """Pages with the same switch: the lightest of the dashboard, over the samples, and an app that has nothing else."""
     port, script = free_port(), Path(__file__).with_name("bare_app.py")
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true", f"--server.port={port}"]
-    with running(command, port, cwd=ROOT) as (url, _):
-        page = _open(browser, url, "[data-testid=stText]")
-        milliseconds = _median(page, "toggle('Failures only')", repeats)
-        page.close()
-    return milliseconds
+    with dashboard() as (samples, _), running(command, port, cwd=ROOT) as (empty, _):
+        yield {
+            "the round trip": _open(browser, f"{samples}/checks", ".dd-heading"),
+            "an empty app": _open(browser, empty, "[data-testid=stText]"),
+        }
 
 
-def _beside(milliseconds: float, baseline: float) -> str:
-    return f"{milliseconds:.0f} ms, {milliseconds / baseline:.2f}× the round trip"
-
-
-def interactions(browser: Browser, arguments: list[object], baseline: float, repeats: int) -> Iterator[tuple[str, str]]:
+def interactions(
+    browser: Browser, arguments: list[object], against: dict[str, Page], repeats: int
+) -> Iterator[tuple[str, str]]:
+    """The actions and the baselines take turns, so that a busy machine slows them alike."""
     with dashboard(*arguments) as (url, _):
-        page = _open(browser, f"{url}/explore", ".passage")
-        yield "Row click", _beside(_median(page, "click(turn)", repeats), baseline)
-        yield "Key", _beside(_median(page, "key()", repeats), baseline)
-        page.close()
-        for name, path, selector in (("Explore", "explore", ".passage"), ("Overview", "", ".dd-chart svg")):
-            page = _open(browser, f"{url}/{path}", selector)
-            yield f"Filter on {name}", _beside(_median(page, "toggle('Failures only')", repeats), baseline)
+        reading, filtering = (_open(browser, f"{url}/explore", ".passage") for _ in range(2))
+        overview = _open(browser, url, ".dd-chart svg")
+        actions = {
+            "Row click": (reading, "click(turn)"),
+            "Key": (reading, "key()"),
+            "Filter on Explore": (filtering, _FILTER),
+            "Filter on Overview": (overview, _FILTER),
+        }
+        timed = actions | {name: (page, _FILTER) for name, page in against.items()}
+        turns = [{name: _time(*timed[name], turn) for name in timed} for turn in range(repeats)]
+        for page in (reading, filtering, overview):
             page.close()
+    medians = {name: median(turn[name] for turn in turns) for name in timed}
+    for action in actions:
+        ratios = (f"{medians[action] / medians[name]:.2f}× {name} ({medians[name]:.0f} ms)" for name in against)
+        yield action, f"{medians[action]:.0f} ms, {', '.join(ratios)}"
 
 
 def memory(browser: Browser, arguments: list[object]) -> str:

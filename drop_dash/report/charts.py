@@ -23,6 +23,8 @@ _PIXELS_A_CHARACTER, _PIXELS_A_LINE = 6.3, 15
 _LABEL_WIDTH = 30  # characters
 _UNBROKEN = 14  # a word up to this long is never broken
 _CARD_WIDTH = 76  # characters, in one of two columns
+# Given these, Plotly need neither guess an axis's type nor measure its labels.
+_PLAIN_AXIS = {"type": "linear", "tickangle": 0, "ticklabeloverflow": "allow", "fixedrange": True, "zeroline": False}
 
 
 def largest(groups: pd.DataFrame) -> pd.DataFrame:
@@ -51,12 +53,12 @@ def _lines(labels: Sequence[str]) -> int:
 def _axis(labels: Sequence[str], **more: Any) -> dict[str, Any]:
     """Numbered, since Plotly would turn years into a scale and merge labels that were cut alike."""
     ticks = {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 4}
-    return {**ticks, "fixedrange": True, "showgrid": False, "zeroline": False, **more}
+    return {**_PLAIN_AXIS, **ticks, "showgrid": False, **more}
 
 
 def _scale(title: str, **more: Any) -> dict[str, Any]:
     named = {"title": {"text": title, "standoff": 8, "font": {"size": 12}}}
-    return {**named, "fixedrange": True, "gridcolor": _GRID, "zeroline": False, **more}
+    return {**_PLAIN_AXIS, **named, "gridcolor": _GRID, **more}
 
 
 def _figure(traces: list[Figure], height: int, margins: tuple[float, ...], **layout: Any) -> Figure:
@@ -139,7 +141,7 @@ def count_columns(counts: pd.Series, colour: str, height: int, width: int = _CAR
         _bar(_CLEAR, x=places, y=[top] * len(places), **hover),
         _bar(colour, (f"{count:,}" for count in counts), x=places, y=counts.tolist(), **hover),
     ]
-    xaxis = _axis(labels, tickangle=0, tickfont={"size": 11}, range=[-0.5, max(len(places), 4) - 0.5])
+    xaxis = _axis(labels, tickfont={"size": 11}, range=[-0.5, max(len(places), 4) - 0.5])
     return _figure(
         traces,
         height,
@@ -166,7 +168,7 @@ def heat_map(counts: pd.DataFrame, means: pd.DataFrame | None, signed: bool) -> 
     place = {"x": columns.tolist(), "base": (rows - 0.47).tolist(), "y": [0.94] * len(n), "width": 0.97}
     cells = _bar(shades, text, textposition="inside", insidetextanchor="middle", **place)
     names = [_label(name, max(8, (_CARD_WIDTH - 20) // len(counts.columns))) for name in counts.columns]
-    xaxis = _axis(names, side="top", tickangle=0, tickfont={"size": 11})
+    xaxis = _axis(names, side="top", tickfont={"size": 11})
     figure = _by_row(
         [cells],
         list(map(_label, counts.index)),

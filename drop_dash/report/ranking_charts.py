@@ -59,7 +59,6 @@ def grid(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> 
         [_label(name, longest, 1) for name in columns],
         side="top",
         tickangle=-40 * is_slanted,
-        ticklabeloverflow="allow",
         tickfont={"size": 11},
         range=[-0.5, len(columns) - 0.5],
     )

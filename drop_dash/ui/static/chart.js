@@ -50,8 +50,6 @@ export class Chart {
 
   async draw() {
     const Plotly = await this.plotly;
-    // Charts take about as long as all the rest of a filter, so the page's text is painted first.
-    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     const width = this.node.clientWidth;
     const wanted = `${width} ${this.data.figure}`;
     // Until it is redrawn, an outdated chart is neither shown nor clicked.
