@@ -3,21 +3,19 @@
 import re
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
 import orjson
-import pandas as pd
 import streamlit as st
 
 from drop_dash.report import export
-from drop_dash.report.content import Block, Chart, Group, Page, Questions
+from drop_dash.report.content import Block, Chart, Group, Page
 from drop_dash.report.html import Layout
 from drop_dash.report.html_controls import target
 from drop_dash.report.view import View
-from drop_dash.ui.question_browser import show_questions
 from drop_dash.ui.static_files import component_script
 from drop_dash.ui.workspace import Progress
 
@@ -26,7 +24,8 @@ _PLOTLY_URL = f"drop-dash-plotly.js?{version('plotly')}"
 # Spreadsheets read a CSV file as UTF-8 only if it starts with this.
 _BOM = "\ufeff"
 _FORMATS = {"CSV": (export.as_csv, "csv"), "Markdown": (export.as_markdown, "md"), "LaTeX": (export.as_latex, "tex")}
-_QUESTIONS_BUTTON = '<button type="button" class="dd-save" data-format="questions">Questions as CSV</button>'
+# By their button's label: what gives a file's name, extension and text, once it is asked for.
+Downloads = Mapping[str, Callable[[], tuple[str, str, str]]]
 
 
 def write(*blocks: Block) -> None:
@@ -34,19 +33,16 @@ def write(*blocks: Block) -> None:
     st.html(f'<div class="dd-stack">{Layout().html(blocks)}</div>')
 
 
-def draw(
-    key: str, page: Page, view: View, question_table: Callable[[], pd.DataFrame] | None = None, **data: Any
-) -> None:
-    """`view` is what its links start from. The question list, if there is one, comes last."""
-    questions = next((block for block in page.blocks if isinstance(block, Questions)), None)
+def draw(key: str, page: Page, view: View, downloads: Downloads | None = None, **data: Any) -> None:
+    """`view` is what its links start from. A question list is left out."""
     base = view.without_list()
     layout = Layout(base, bool(view.tables) and view.page != "explore")
     parts = [layout.html([block]) for block in page.blocks]
-    if question_table:
-        _add_questions_button(parts, page.blocks)
+    if downloads:
+        _add_buttons(parts, page.blocks, downloads)
     asked = st.session_state.pop(f"{key} download", None) or {}
-    if asked.get("format") == "questions" and question_table:
-        data["file"] = _file("questions", "csv", export.questions_csv(question_table()))
+    if downloads and asked.get("format") in downloads:
+        data["file"] = _file(*downloads[asked["format"]]())
     for position, table in enumerate(layout.tables):
         if (asked.get("table"), asked.get("name")) == (str(position), table.name) and asked["format"] in _FORMATS:
             as_text, extension = _FORMATS[asked["format"]]
@@ -59,22 +55,23 @@ def draw(
     data |= {"html": "".join(parts), "url": base.url(), "charts": charts, "plotlyUrl": _PLOTLY_URL}
     component = st.components.v2.component("page", js=component_script("page.js"), isolate_styles=False)
     component(data=data, key=key, on_download_change=note_download)
-    if questions:
-        show_questions(questions, view)
 
 
-def _add_questions_button(parts: list[str], blocks: Sequence[Block]) -> None:
+def _add_buttons(parts: list[str], blocks: Sequence[Block], downloads: Downloads) -> None:
     """At the end of the first row of text and controls, so that it takes no height from the passage."""
+    buttons = "".join(
+        f'<button type="button" class="dd-save" data-format="{name}">{name}</button>' for name in downloads
+    )
     for position, block in enumerate(blocks):
         if isinstance(block, Group) and block.style == "row" and not any(isinstance(b, Chart) for b in block.blocks):
-            parts[position] = f"{parts[position].removesuffix('</div>')}{_QUESTIONS_BUTTON}</div>"
+            parts[position] = f"{parts[position].removesuffix('</div>')}{buttons}</div>"
             return
-    parts.append(_QUESTIONS_BUTTON)
+    parts.append(buttons)
 
 
 def _chart_data(chart: Chart, view: View) -> dict[str, object]:
     return {
-        "name": _file_stem(chart.name),
+        "name": file_stem(chart.name),
         "figure": orjson.dumps(chart.figure, option=orjson.OPT_SERIALIZE_NUMPY).decode(),
         "links": [link and target(view, link) for link in chart.links],
     }
@@ -82,10 +79,10 @@ def _chart_data(chart: Chart, view: View) -> dict[str, object]:
 
 def _file(name: str, extension: str, text: str) -> dict[str, str]:
     text = _BOM * (extension == "csv") + text.removeprefix(_BOM)
-    return {"id": secrets.token_hex(8), "name": f"{_file_stem(name)}.{extension}", "text": text}
+    return {"id": secrets.token_hex(8), "name": f"{file_stem(name)}.{extension}", "text": text}
 
 
-def _file_stem(name: str) -> str:
+def file_stem(name: str) -> str:
     return re.sub(r"\W+", "-", name.lower()).strip("-") or "table"
 
 

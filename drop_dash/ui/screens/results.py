@@ -11,7 +11,7 @@ import pandas as pd
 from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.analysis.filters import mask_of
 from drop_dash.model.problems import InputError
-from drop_dash.report import ranking
+from drop_dash.report import export, ranking
 from drop_dash.report.content import Block, Page, Questions, Text
 from drop_dash.report.pages import checks, compare, explore, overview, slices
 from drop_dash.report.results import question_table
@@ -19,6 +19,7 @@ from drop_dash.report.tables import paired_questions
 from drop_dash.report.view import Link, View
 from drop_dash.ui.caches import paired_runs
 from drop_dash.ui.drawing import draw
+from drop_dash.ui.question_browser import show_questions
 from drop_dash.ui.selection import FEWEST_TO_RANK, Selection
 
 
@@ -53,14 +54,20 @@ def show() -> None:
     except InputError as error:
         page = Page([Text(str(error), "error")], "")
     signature = page.signature + ", model-written sample" * selection.is_sample
-    listed = next((block for block in page.blocks if isinstance(block, Questions)), None)
+    listed = questions = next((block for block in page.blocks if isinstance(block, Questions)), None)
     if shown.view.page == "overview" and selection.names:
         run = selection.runs[0]
         listed = Questions(
             [run], selection.names, [np.arange(len(run.frame))], mask_of(run, shown.applied.filters), None
         )
-    table = partial(_table, listed, shown) if listed else None
+    table = {"Questions as CSV": partial(_csv, listed, shown)} if listed else {}
     draw("_page", Page([*shown.notices, *page.blocks], signature), shown.view, table)
+    if questions:
+        show_questions(questions, shown.view)
+
+
+def _csv(block: Questions, shown: InView) -> tuple[str, str, str]:
+    return "questions", "csv", export.questions_csv(_table(block, shown))
 
 
 def _of_one_run(content: Callable[..., Page]) -> Callable[[InView], Page]:
