@@ -113,6 +113,11 @@ def rule_for(reading: Reading, settings: Settings) -> Rule:
             f"The rule {name} cannot score {reading.file}, whose answers are of the kind {reading.answers!r}. "
             f"Leave out --rule, or give {' or '.join(fitting)}."
         )
+    if settings.language and name in ("drop", "squad"):
+        raise InputError(
+            f"Only the rule mlqa takes a language, and {reading.file} would be scored by {name}. "
+            "Add --rule mlqa, or leave out --language."
+        )
     return rule.fit(reading.hints, settings) if rule.fit else rule
 
 

@@ -92,6 +92,10 @@ class _Load:
         runs = as_runs(self.given.name, readings)
         answered = [run for run in runs if run.has_predictions]
         for run in (run for run in runs if answered and not run.has_predictions):
+            if not (self.gold or answered[0].has_gold):
+                raise ColumnsUnclear(
+                    f"{answered[0].file} holds no gold answers. Add --gold {run.file}, if it has them."
+                )
             answered[0].log.note(f"{run.file} was left out: it holds no predictions.")
         return answered or runs
 

@@ -93,3 +93,14 @@ def test_squads_answers_are_alternatives_and_quorefs_are_parts(write, top, parag
 def test_a_layout_that_leaves_the_rule_open_asks_for_it(write):
     with pytest.raises(drop_dash.InputError, match="--rule"):
         drop_dash.load(write("gold.json", squad_layout({}, {})))
+
+
+def test_a_language_that_the_rule_would_ignore_is_refused(write):
+    with pytest.raises(drop_dash.InputError, match="Add --rule mlqa"):
+        drop_dash.load(write("run.csv", "question,gold,prediction\nq,北京,北京\n"), rule="squad", language="zh")
+
+
+def test_a_gold_file_in_the_runs_folder_is_named(write):
+    write("both/run.json", {"q1": "1"})
+    with pytest.raises(drop_dash.InputError, match=r"Add --gold both/gold\.json"):
+        drop_dash.load(write("both/gold.json", drop_gold(("q1", "1"))).parent)
