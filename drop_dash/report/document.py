@@ -18,7 +18,8 @@ _DRAW = """
 for (const box of document.querySelectorAll(".dd-chart")) {
   const { data, layout } = JSON.parse(box.dataset.figure);
   const font = { family: "Helvetica, Arial, sans-serif", size: 12, color: "black" };
-  const size = { width: Math.max(740, layout.margin.l + layout.margin.r + 380), height: layout.height };
+  const plotWidth = Math.max(380, Math.min(700, 44 * (layout.xaxis.tickvals?.length ?? 0)));
+  const size = { width: Math.max(740, layout.margin.l + layout.margin.r + plotWidth), height: layout.height };
   const figure = { data, layout: { ...layout, font, paper_bgcolor: "white" } };
   const src = await Plotly.toImage(figure, { format: "svg", ...size });
   box.replaceChildren(Object.assign(new Image(), { src, alt: box.ariaLabel }));

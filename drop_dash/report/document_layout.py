@@ -15,7 +15,7 @@ from drop_dash.report.question_export import html_of
 _LARGEST_BLOCK = 400_000  # bytes, so that one block cannot take the room of all others
 _LONGEST_TEXT = 3000
 _ROWS_IN_A_FOLD = 15
-_COLUMNS_A_PART, _MOST_PARTS = 8, 4
+_COLUMNS_A_PART, _MOST_PARTS = 7, 5
 _FRAME = 100  # bytes that a group's own tags take at most
 
 
@@ -98,8 +98,9 @@ def _left_out(what: str) -> str:
 
 def _questions(block: Questions) -> str:
     reader = QuestionReader(block.runs, block.names, block.metric)
-    views = [reader.view([int(rows[at]) for rows in block.rows]) for at in np.flatnonzero(block.listed)]
-    for view, at in zip(views, np.flatnonzero(block.listed), strict=True):
+    places = np.flatnonzero(block.listed).tolist()
+    views = [reader.view([int(rows[at]) for rows in block.rows]) for at in places]
+    for view, at in zip(views, places, strict=True):
         view.remark = clipped(block.remarks[at]) if block.remarks else ""
     return f'<div class="dd-examples">{html_of(views, "", excerpt=True)}</div>'
 

@@ -13,7 +13,7 @@ from drop_dash.model.problems import InputError, quoted
 from drop_dash.model.run import ScoredRun
 from drop_dash.report import charts, ranking, ranking_words, tables
 from drop_dash.report.content import Block, Chart, Table, Text
-from drop_dash.report.export import counted, one_line
+from drop_dash.report.export import one_line
 from drop_dash.report.findings import causes_of, findings, run_warnings
 from drop_dash.report.html import STYLE, Layout
 from drop_dash.report.paired_scope import PairedScope
@@ -46,7 +46,7 @@ def run_summary(run: ScoredRun) -> str:
     blocks += [Text(found.sentence, "warning") for found in run_warnings(run)]
     if run.problems:
         counts = "; ".join(f"{found.check.label.lower()}: {found.count:,}" for found in run.problems)
-        blocks.append(Text(f"Problems ({counts}). The attribute problems has their rows.", "warning"))
+        blocks.append(Text(f"Problems ({counts}). See .problems for their rows.", "warning"))
     if run.metrics:
         blocks += [Text(found.sentence) for found in findings(run, run.frame)]
     return _html(blocks, run.signature)
@@ -66,10 +66,10 @@ def ranking_summary(ranked: Ranked) -> str:
     warnings = [block for block in brief if isinstance(block, Text) and block.tone == "warning"]
     blocks: list[Block] = [Text(ranking_words.headline(ranked), "info"), *warnings[:_MOST_WARNINGS]]
     if len(warnings) > _MOST_WARNINGS:
-        blocks.append(Text(f"to_dict() has {counted(len(warnings) - _MOST_WARNINGS, 'more warning')}.", "warning"))
+        blocks.append(Text(f"See .to_dict() for {len(warnings) - _MOST_WARNINGS:,} more.", "warning"))
     blocks.append(replace(table, frame=table.frame.head(_MOST_SYSTEMS)))
     if len(table.frame) > _MOST_SYSTEMS:
-        blocks.append(Text(f"The first {_MOST_SYSTEMS} of {len(table.frame):,} systems. frame has them all.", "quiet"))
+        blocks.append(Text(f"The first {_MOST_SYSTEMS} of {len(table.frame):,} systems. See .frame for all.", "quiet"))
     blocks += [Text(note, "quiet") for note in ranking_words.problems_note(ranked)]
     return _html(blocks, ranked.signature if len(table.frame) <= _MOST_SYSTEMS else "")
 

@@ -1,3 +1,5 @@
+import re
+from html import unescape
 from urllib.parse import unquote
 
 import pytest
@@ -43,4 +45,5 @@ def test_quoref_offline(open_report, data):
 
 def test_a_label_with_markup_is_drawn_as_text(open_report, write):
     page = open_report(write("run.jsonl", answers("xyxx", level=["<b>it's</b>", "</script>"] * 2)))
-    assert "&lt;b&gt;it's&lt;/b&gt;" in pictures(page) and "&lt;/script&gt;" in pictures(page)
+    labels = unescape(" ".join(re.findall(r">([^<]*)</text>", pictures(page))))
+    assert "<b>it's</b>  (n=2)" in labels and "</script>  (n=2)" in labels

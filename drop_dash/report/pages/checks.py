@@ -15,7 +15,8 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
     scope = Scope(run, view)
     blocks: list[Block] = [Heading("Can the score be believed?", level=1), answer(run, name), *trust.warnings(run)]
     if rows := [*trust.notes(run), *trust.problem_cases(run)]:
-        blocks.append(Group(rows, title="Rows worth a look", caption="In the whole run, whatever the filters."))
+        caption = "In the whole run, whatever the filters." * scope.is_filtered
+        blocks.append(Group(rows, title="Rows worth a look", caption=caption))
     blocks += chips.status(len(scope.frame), len(run.frame), chips.filter_chips([run], view.filters))
     if run.metrics and not scope.frame.empty:
         cards = [*scores.extraction(scope), *trust.lenient(scope), *scores.repeats(scope)]
