@@ -56,7 +56,8 @@ class PaperLayout(Layout):
             case Text(text, _, _, lead):
                 return self._text(replace(block, text=clipped(text), lead=clipped(lead)))
             case Table():
-                return "".join(map(super()._block, _in_parts(block)))
+                # Long names may break after an underscore. Only the cells' text has any.
+                return "".join(map(super()._block, _in_parts(block))).replace("_", "_<wbr>")
             case Questions():
                 return _questions(block)
         return super()._block(block)
