@@ -11,13 +11,13 @@ from drop_dash.analysis.comparison import PairedRuns
 from drop_dash.api.ranking import Ranking, by_name
 from drop_dash.cli.opening import input_files, open_systems
 from drop_dash.cli.output import print_result, say, write_file
-from drop_dash.model.problems import Problem
+from drop_dash.model.problems import InputError, Problem
 from drop_dash.model.run import ScoredRun
 from drop_dash.report import ranking as ranking_page
 from drop_dash.report.content import Page
 from drop_dash.report.document import report_html
 from drop_dash.report.document_sections import notes_of
-from drop_dash.report.export import percent, questions_csv, render
+from drop_dash.report.export import counted, percent, questions_csv, render
 from drop_dash.report.findings import run_warnings
 from drop_dash.report.pages import compare as compare_page
 from drop_dash.report.pages import overview
@@ -36,7 +36,14 @@ def score(args: argparse.Namespace) -> int:
 
 
 def compare(args: argparse.Namespace) -> int:
-    a, b = open_systems(args, one_a_path=True)
+    systems = open_systems(args, one_a_path=len(args.runs) == 2)
+    if len(systems) != 2:
+        _remark_on_many(by_name(systems))
+        raise InputError(
+            f"{args.runs[0]} holds {counted(len(systems), 'system')}, and a comparison needs two. Name a second run, "
+            "or two of a table's columns with --runs A,B. `rank` takes more."
+        )
+    a, b = systems
     paired = PairedRuns(a, b, args.metric)
     _remark_on(a, "A: ")
     _remark_on(b, "B: ")
@@ -53,9 +60,14 @@ def compare(args: argparse.Namespace) -> int:
 def rank(args: argparse.Namespace) -> int:
     # Causes, and looking for stated answers, take most of the time, and a ranking needs them only to group by.
     systems = by_name(open_systems(args, with_causes=args.by in ("truncated", "cause")))
+    _remark_on_many(systems)  # before any refusal, as a note may name its remedy
+    if len(systems) == 1 and (system := next(iter(systems.values())).system):
+        say(
+            f"note: The {len(system.runs)} runs in {args.runs[0]} count as repeats of one system. "
+            "To rank the files of a folder, name them as FOLDER/*."
+        )
     ranking = Ranking(systems, args.metric, args.by)
     _write_questions(args, lambda: ranking.per_question)
-    _remark_on_many(systems)
     say(*(f"problem: {problem.message}" for problem in ranking.problems))
     _print(args, ranking.to_dict, lambda: ranking_page.brief(ranking.ranked, ranking.by))
     return _status(args, [*ranking.problems, *(problem for run in systems.values() for problem in run.problems)])

@@ -26,7 +26,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     compare = commands.add_parser("compare", parents=[_result_flags()], help="test whether run B is better than run A")
     add = compare.add_argument
     add("runs", action="append", metavar="RUN_A", help=_RUN)
-    add("runs", action="append", metavar="RUN_B")
+    # With nargs="?", no flag could stand between the two.
+    add("runs", action="append", metavar="RUN_B", help="not needed if RUN_A holds two systems").required = False
     add("--metric", metavar="M", help="default: the headline, such as f1 or acc")
     add("--fail-if-worse", action="store_true", help="exit 3 if B is really worse")
     add("--margin", type=_points, metavar="POINTS", help="with --fail-if-worse: only if by more than this")

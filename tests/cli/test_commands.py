@@ -99,3 +99,18 @@ def test_the_gate_fails_only_on_a_real_loss_beyond_the_margin(capsys, runs, flag
 def test_the_gate_passes_a_loss_that_may_be_chance(write):
     a, b = (write(name, f"question,gold,prediction\nq1,x,x\nq2,x,{text}\nq3,x,x\n") for name, text in ("ax", "by"))
     assert main(["compare", str(a), str(b), "--fail-if-worse"]) == 0
+
+
+def test_one_table_with_two_systems_is_compared(write, capsys):
+    table = str(write("wide.csv", "id,question,gold,old,new,other\n1,Who?,Ann,Bob,Ann,Eva\n2,When?,May,May,May,June\n"))
+    assert main(["compare", table, "--runs", "old,new", "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["a"], result["b"]) == (0.5, 1)
+    assert main(["compare", table, "--runs", "old,new,other"]) == 2
+    assert "holds 3 systems" in capsys.readouterr().err
+    assert main(["compare", A, "--gold", GOLD, B]) == 0
+
+
+def test_rank_says_that_a_folder_is_one_system(capsys):
+    assert main(["rank", "--gold", GOLD, str(SAMPLES / "drop/large")]) == 2
+    assert "count as repeats of one system" in capsys.readouterr().err
