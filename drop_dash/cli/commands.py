@@ -44,6 +44,8 @@ def compare(args: argparse.Namespace) -> int:
             "or two of a table's columns with --runs A,B. `rank` takes more."
         )
     a, b = systems
+    if len(args.runs) == 1 and args.runs_columns == (b.name, a.name):
+        a, b = b, a
     paired = PairedRuns(a, b, args.metric)
     _remark_on(a, "A: ")
     _remark_on(b, "B: ")

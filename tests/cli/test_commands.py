@@ -106,6 +106,8 @@ def test_one_table_with_two_systems_is_compared(write, capsys):
     assert main(["compare", table, "--runs", "old,new", "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert (result["a"], result["b"]) == (0.5, 1)
+    assert main(["compare", table, "--runs", "new,old", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["difference"] == -0.5
     assert main(["compare", table, "--runs", "old,new,other"]) == 2
     assert "holds 3 systems" in capsys.readouterr().err
     assert main(["compare", A, "--gold", GOLD, B]) == 0
