@@ -52,6 +52,10 @@ def as_latex(run: ScoredRun, rows: Iterable[int], excerpt: bool = True) -> str:
     return latex_of(_views(run, rows), run.signature, excerpt)
 
 
+def file_of(run: ScoredRun, rows: Iterable[int], suffix: str, signature: str) -> str:
+    return FORMATS[suffix](_views(run, rows), signature, True)
+
+
 def _views(run: ScoredRun, rows: Iterable[int]) -> list[QuestionView]:
     reader = QuestionReader([run], [run.name])
     return [reader.view([int(row)]) for row in rows]

@@ -49,6 +49,8 @@ class View:
     change: tuple[str, ...] = ()
     head_change: tuple[str, ...] = ()
     applies_to: str | None = None
+    sample_size: str | None = None  # of the random sample to review
+    sample_seed: str | None = None
     # The question list.
     q: str | None = None
     sort: str | None = None
@@ -111,7 +113,7 @@ class View:
 
     @cached_property
     def _afresh(self) -> "View":
-        return replace(self, filters=Filters(), change=(), head_change=(), q=None)
+        return replace(self, filters=Filters(), change=(), head_change=(), sample_size=None, sample_seed=None, q=None)
 
 
 def _is_on(values: Sequence[str]) -> bool:

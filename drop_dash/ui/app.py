@@ -15,11 +15,12 @@ from drop_dash.report.view import Link, View
 from drop_dash.ui.address import asked_query, completion, pending_move
 from drop_dash.ui.drawing import draw, progress_bar
 from drop_dash.ui.filter_bar import filter_blocks
+from drop_dash.ui.reviews import file_store, open_review, sample_store
 from drop_dash.ui.run_picker import link_to_data, links_to_runs, run_blocks
 from drop_dash.ui.samples import APP_FOLDER, SAMPLES
 from drop_dash.ui.screens.results import IN_VIEW, InView, paired_for
 from drop_dash.ui.selection import NO_SAMPLE, Selection, runs_for, select
-from drop_dash.ui.stores import COMMAND_LINE, own_runs
+from drop_dash.ui.stores import COMMAND_LINE, own_runs, uploads
 from drop_dash.ui.unmet import as_applied, under_frame_names, unmet
 from drop_dash.ui.workspace import Progress, repeats_among
 
@@ -33,6 +34,7 @@ _PAGES = {
     "ranking": ("Ranking", "leaderboard"),
     "slices": ("Slices", "troubleshoot"),
     "checks": ("Checks", "fact_check"),
+    "review": ("Review", "sell"),
     "data": ("Open data", "folder_open"),
 }
 
@@ -47,11 +49,13 @@ def show_app() -> None:
         if view.sample is None:
             view = replace(view, sample=NO_SAMPLE if own or COMMAND_LINE.errors else next(iter(SAMPLES)))
         runs = runs_for(view, own, progress)
-        page = _navigation(select(view, runs, progress))
+        store = file_store(COMMAND_LINE.review) if view.sample == NO_SAMPLE else sample_store(uploads())
+        review = open_review(store, COMMAND_LINE.review is not None, st.context.headers)
+        page = _navigation(select(view, runs, progress, review))
         name = page.url_path or "overview"
         is_old_ranking_tab = (name, view.view) == ("compare", "Ranking")
         view = replace(view, page="ranking", view=None) if is_old_ranking_tab else replace(view, page=name)
-        in_view = None if name == "data" else _in_view(select(view, runs, progress), bool(own), progress)
+        in_view = None if name == "data" else _in_view(select(view, runs, progress, review), bool(own), progress)
     # The sidebar is on every page, so its script is the one that brings the URL up to date.
     with st.sidebar:
         if in_view:
@@ -70,6 +74,7 @@ def _navigation(selection: Selection) -> st.Page:
     runs = [selection.open_runs[name].run for name in selection.names]
     has_scores = not runs or bool(runs[0].metrics)
     applies = {"compare": has_scores, "ranking": selection.can_rank, "slices": has_scores}
+    applies["review"] = not selection.review.is_empty
     pages = [
         st.Page(
             APP_FOLDER / "pages" / f"{name}.py",
@@ -112,7 +117,10 @@ def _in_view(selection: Selection, has_own_runs: bool, progress: Progress) -> In
 def _notices(selection: Selection, has_own_runs: bool) -> Iterator[Text]:
     if selection.is_sample and has_own_runs:
         yield Text("This is a model-written sample.", "info", link_to_data(NO_SAMPLE, "Show your files"))
-    view = selection.view
+    view, review = selection.view, selection.review
+    if view.page in ("overview", "ranking") and (review.error or review.state.problems):
+        sentence = review.error or f"Some lines of {review.name} cannot be read, so tags may be missing."
+        yield Text(sentence, "warning", Link(page="review", label="Review"))
     if view.page == "slices" and view.against and view.against not in selection.rivals:
         sentence = f"{view.against} is no other run on the questions of {selection.names[0]}."
         yield Text(sentence, "warning", Link({"against": []}, label="Remove"))

@@ -1,6 +1,7 @@
 """Answers the browser's requests for one question list: a page of rows, a question, or its export."""
 
 import secrets
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from drop_dash.report.content import Questions
 from drop_dash.report.question import QuestionView
 from drop_dash.report.question_export import FORMATS
 from drop_dash.report.question_rows import QuestionRows
+from drop_dash.ui.reviews import OpenReview
 
 PAGE_ROWS = 100
 
@@ -27,6 +29,13 @@ class Listing:
         self.block, self.rows = block, QuestionRows(block)
         self.can_group = bool(block.runs[0].frame["passage_id"].notna().any())
         self._ordered: tuple[Order, np.ndarray] | None = None
+        self.review: OpenReview | None = None
+
+    def take_runs(self, block: Questions) -> None:
+        """Those of `block`, which differ only in their review. The rows and their order stay."""
+        if list(block.runs) != list(self.block.runs):
+            self.block = replace(self.block, runs=block.runs)
+            self.rows = QuestionRows(self.block)
 
     def _valid(self, order: Order) -> Order:
         """Without what does not apply here. A user's column may go by its name in the frame too."""
@@ -67,14 +76,19 @@ class Listing:
         rows = [self.rows.heading(~entry) if entry < 0 else self.rows.row(entry, sort) for entry in shown]
         return {"total": len(entries), "page": number, "position": position, "sort": order.sort, "rows": rows}
 
-    def question(self, key: str, focus: int | None = None) -> QuestionView:
-        """Also one that the filters hide. `focus` is the one of three or more runs to show in full."""
+    def position(self, key: str) -> int:
+        """In the block, so also of a question that the filters hide."""
         found = self._find(key, self.block.rows[0])
         if not len(found):
             raise InputError(f"There is no question {key} here.")
+        return int(found[0])
+
+    def question(self, key: str, focus: int | None = None) -> QuestionView:
+        """`focus` is the one of three or more runs to show in full."""
+        position = self.position(key)
         focus = focus if focus is not None and focus < len(self.block.runs) else None
-        view = self.rows.reader.view([int(rows[found[0]]) for rows in self.block.rows], focus)
-        view.remark = self.rows.remark(int(found[0]))
+        view = self.rows.reader.view([int(rows[position]) for rows in self.block.rows], focus)
+        view.remark = self.rows.remark(position)
         return view
 
     def export(self, key: str, focus: int | None, suffix: str) -> str:

@@ -1,64 +1,105 @@
 """Mounts the question list and the question being read, whose scripts and style are in static/."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
 import numpy as np
 import streamlit as st
 
+from drop_dash.analysis.review import without_review
 from drop_dash.report.content import Questions
 from drop_dash.report.view import View
+from drop_dash.review import MAX_NOTE_LENGTH, MAX_TAG_LENGTH
 from drop_dash.ui.listing import PAGE_ROWS, Listing
+from drop_dash.ui.reviews import OpenReview
 from drop_dash.ui.server import LISTINGS
 from drop_dash.ui.static_files import component_script, static_text
+
+_KEY = "_question_browser"
 
 
 @dataclass
 class _Shown:
-    """What one tab shows. Only this keeps its listing alive."""
+    """What one tab shows. Only this keeps its listings alive."""
 
     listing: Listing | None = None
+    previous: Listing | None = None  # edits to it may still be on their way
     content: str = ""  # tells the browser when the questions that it has fetched no longer hold
+    view: View | None = None  # that the listing is of, while it is on the page
 
 
 _TABS: WeakValueDictionary[int, _Shown] = WeakValueDictionary()
 
 
-def show_questions(block: Questions, view: View) -> None:
-    """The browser reads the order and the question from the URL. A new `view` makes it read them again."""
+def show_questions(block: Questions | None, view: View, review: OpenReview) -> None:
+    """While the view stays the same the list keeps its rows, even if an edit takes some or all out of the filters."""
     shown = st.session_state.setdefault("_questions", _Shown())
     _TABS[id(shown)] = shown
-    listing = shown.listing
-    if listing is None or not _has_same_questions(listing.block, block):
-        listing, shown.content = None, secrets.token_hex(8)
-    if listing is None or not np.array_equal(listing.block.listed, block.listed):
-        listing = shown.listing = Listing(block)
-        LISTINGS[listing.token] = listing
+    asked = (st.session_state.get(_KEY) or {}).get("rerun")
+    is_held = shown.view == view.without_list() and asked != "relist"
+    if block is None and is_held and shown.listing:
+        block = replace(shown.listing.block, listed=np.zeros_like(shown.listing.block.listed))
+    shown.view = view.without_list() if block else None
+    if block is None:
+        return
+    listing = _listing_for(shown, block, is_held)
+    listing.review = review
     data = {
         "token": listing.token,
         "content": shown.content,
-        "view": view.to_query(),
+        "view": view.without_list().url(),
+        "isOutdated": not np.array_equal(listing.block.listed, block.listed),
         "answerLines": (2 if len(block.runs) == 2 else 1) if block.metric else 0,
         "hasRemarks": any(block.remarks),
         "pageRows": PAGE_ROWS,
         "sorts": [(key, sort.label) for key, sort in listing.rows.sorts().items()],
         "groupNoun": block.runs[0].rule.passage_noun if listing.can_group else None,
+        "review": _review_data(review, block, view),
     }
-    component = st.components.v2.component(
-        "questions", js=component_script("questions.js"), css=static_text("questions.css")
-    )
-    component(data=data, key="_question_browser")
+    css = static_text("questions.css") + static_text("review.css")
+    component = st.components.v2.component("questions", js=component_script("questions.js"), css=css)
+    component(data=data, key=_KEY, on_rerun_change=lambda: None)
+
+
+def _listing_for(shown: _Shown, block: Questions, is_held: bool) -> Listing:
+    listing = shown.listing
+    if listing is None or not _has_same_questions(listing.block, block):
+        shown.content = secrets.token_hex(8)
+    elif is_held or (
+        np.array_equal(listing.block.listed, block.listed) and list(listing.block.runs) == list(block.runs)
+    ):
+        listing.take_runs(block)
+        return listing
+    shown.previous, shown.listing = listing, Listing(block)
+    LISTINGS[shown.listing.token] = shown.listing
+    return shown.listing
 
 
 def _has_same_questions(old: Questions, new: Questions) -> bool:
     def described(block: Questions) -> object:
-        return list(block.runs), list(block.names), block.metric, block.order, list(block.remarks)
+        return list(map(without_review, block.runs)), list(block.names), block.metric, block.order, list(block.remarks)
 
     return described(old) == described(new) and all(map(np.array_equal, old.rows, new.rows))
+
+
+def _review_data(review: OpenReview, block: Questions, view: View) -> dict[str, object]:
+    return {
+        "file": review.name,
+        "place": review.place,
+        "refusal": review.refusal,
+        "unreadable": len(review.state.problems),
+        "author": review.store.author,
+        "revision": review.state.revision,
+        "tags": list(review.state.tag_keys.items()),
+        "sides": len(block.runs) if len(block.runs) <= 2 else 0,
+        "offersSample": view.page != "ranking" and view.sample_size is None,
+        "longestTag": MAX_TAG_LENGTH,
+        "longestNote": MAX_NOTE_LENGTH,
+    }
 
 
 def close_listings() -> None:
     """Makes every tab's list let go of its runs, so that a closed run leaves memory."""
     for shown in list(_TABS.values()):
-        shown.listing = None
+        shown.listing = shown.previous = None

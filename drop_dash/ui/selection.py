@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from drop_dash.analysis.across import with_solvers
+from drop_dash.analysis.review import with_review
 from drop_dash.model.problems import quoted
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
 from drop_dash.report.content import Text
 from drop_dash.report.view import Link, View
 from drop_dash.ui.caches import can_pair
+from drop_dash.ui.reviews import OpenReview
 from drop_dash.ui.samples import SAMPLES, sample_runs
 from drop_dash.ui.workspace import OpenRun, Progress
 
@@ -29,6 +31,7 @@ class Selection:
     names: list[str]
     gone: list[Text]
     progress: Progress
+    review: OpenReview
 
     @property
     def is_sample(self) -> bool:
@@ -48,11 +51,15 @@ class Selection:
         return {name: self.read(name) for name in self.open_runs if name in (self.names[0], *self.rivals)}
 
     @cached_property
+    def reviewed_systems(self) -> dict[str, ScoredRun]:
+        return {name: with_review(run, self.review.state) for name, run in self.systems.items()}
+
+    @cached_property
     def runs(self) -> list[ScoredRun]:
         runs = [self.read(name) for name in self.names]
         if self.can_rank and self.view.page != "ranking":
-            return [with_solvers(run, self.systems) for run in runs]
-        return runs
+            runs = [with_solvers(run, self.systems) for run in runs]
+        return [with_review(run, self.review.state) for run in runs]
 
     def read(self, name: str) -> ScoredRun:
         return self.open_runs[name].read_with(partial(_switched, self.view), self.progress)
@@ -79,7 +86,7 @@ def runs_for(view: View, own: Mapping[str, OpenRun], progress: Progress) -> Mapp
     return sample_runs(view.sample, progress) if view.sample in SAMPLES else own if view.sample == NO_SAMPLE else {}
 
 
-def select(view: View, runs: Mapping[str, OpenRun], progress: Progress) -> Selection:
+def select(view: View, runs: Mapping[str, OpenRun], progress: Progress, review: OpenReview) -> Selection:
     current = {former: name for name, found in runs.items() for former in found.former_names} | {n: n for n in runs}
     asked = {key: name for key in RUN_PARAMETERS if (name := getattr(view, key))}
     needed = {"compare": ("a", "b") if {"a", "b"} <= asked.keys() else ("run", "a", "b"), "slices": ("run", "against")}
@@ -88,7 +95,7 @@ def select(view: View, runs: Mapping[str, OpenRun], progress: Progress) -> Selec
         missing["run"] = missing["a"]
     gone = [missing[key] for key in needed.get(view.page, ("run",)) if key in missing]
     if gone or not runs:
-        return Selection(view, runs, [], [_gone_notice(view, list(dict.fromkeys(gone)), runs)], progress)
+        return Selection(view, runs, [], [_gone_notice(view, list(dict.fromkeys(gone)), runs)], progress, review)
     run, a, b, against = (current.get(asked.get(key, "")) for key in RUN_PARAMETERS)
     if view.page == "compare":
         a, b = _pair(run, a, b, runs)
@@ -99,7 +106,7 @@ def select(view: View, runs: Mapping[str, OpenRun], progress: Progress) -> Selec
     names = [a, b] if view.page == "compare" and a and b else [run or next(iter(runs))]
     if view.sample != NO_SAMPLE and "run" not in asked and run == next(iter(runs)):
         run = None  # a sample's first run is always the same
-    return Selection(replace(view, run=run, a=a, b=b, against=against), runs, names, [], progress)
+    return Selection(replace(view, run=run, a=a, b=b, against=against), runs, names, [], progress, review)
 
 
 def _pair(run: str | None, a: str | None, b: str | None, runs: Mapping[str, OpenRun]) -> tuple[str, str | None]:

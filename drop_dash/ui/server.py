@@ -1,39 +1,73 @@
-"""The server's own parts: the routes behind the question list and the charts, and starting and stopping.
+"""The server's own parts: the routes behind the question list, its review and the charts, and starting and stopping.
 
 The list asks for rows and passages over plain HTTP, which takes milliseconds where a Streamlit rerun
 takes a tenth of a second. A listing is reached only by its random token, which only its own tab knows.
 """
 
 import re
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 import orjson
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from drop_dash.files import scratch
 from drop_dash.model.problems import InputError
+from drop_dash.ui.guard import is_same_origin
 from drop_dash.ui.listing import Listing, Order
+from drop_dash.ui.review_edits import review_of_list, save_edit, undo
 from drop_dash.ui.static_files import STATIC_ROUTE
 
 LISTINGS: WeakValueDictionary[str, Listing] = WeakValueDictionary()
+_LONGEST_EDIT = 100_000  # bytes
 
 
 def _answer(request: Request) -> Response:
+    return _respond(request, lambda listing: _body(listing, request.query_params))
+
+
+async def _edit(request: Request) -> Response:
+    if not is_same_origin(request.headers):
+        return Response(status_code=403)
+    sent = b""
+    async for chunk in request.stream():
+        if len(sent := sent + chunk) > _LONGEST_EDIT:
+            return Response(status_code=413)
+    return await run_in_threadpool(_respond, request, lambda listing: _save(listing, sent, request.headers))
+
+
+def _save(listing: Listing, sent: bytes, headers: Mapping[str, str]) -> object:
+    review = listing.review
+    assert review
+    if refusal := review.refusal_for(headers) or review.refusal:
+        raise InputError(refusal)
+    try:
+        edit = dict(orjson.loads(sent))
+    except (ValueError, TypeError):
+        raise InputError("An edit must be a JSON object.") from None
+    if "undo" in edit:
+        return undo(listing.block, review.store, edit["undo"])
+    return save_edit(listing.block, listing.position(str(edit.get("question"))), review.store, edit)
+
+
+def _respond(request: Request, body_of: Callable[[Listing], object]) -> Response:
     listing = LISTINGS.get(request.headers.get("x-listing", ""))
     if listing is None:
         return Response(status_code=410)
     try:
-        body = _body(listing, request.query_params)
+        body = body_of(listing)
     except InputError as error:
         body = {"error": str(error)}
     return Response(as_json(body), media_type="application/json", headers={"Cache-Control": "no-store"})
 
 
 def _body(listing: Listing, asked: Mapping[str, str]) -> object:
+    if "review" in asked and listing.review:
+        return review_of_list(listing.block, listing.review.store.state())
     if "question" not in asked:
         order = Order(asked.get("sort", ""), "descending" in asked, "grouped" in asked)
         return listing.page(order, _number(asked.get("page", "")) or 0, asked.get("around"))
@@ -61,6 +95,7 @@ def _plotly_script(request: Request) -> Response:
 # Any prefix, so that they also work under server.baseUrlPath.
 ROUTES = [
     Route("/{prefix:path}drop-dash-questions", _answer),
+    Route("/{prefix:path}drop-dash-review", _edit, methods=["POST"]),
     Route("/{prefix:path}drop-dash-plotly.js", _plotly_script),
     STATIC_ROUTE,
 ]

@@ -70,6 +70,7 @@ class CommandLine:
 
     loads: dict[str, Load | None] = field(default_factory=dict)  # so far: a rerun may break off the reading
     errors: list[str] = field(default_factory=list)
+    review: str | None = None
     is_read: bool = False
 
     def open(self, progress: Progress) -> None:
@@ -88,6 +89,7 @@ class CommandLine:
         except SystemExit:
             self.errors = [f"The arguments were not understood. {' '.join(parser.format_usage().split())}"]
             return
+        self.review = args.review
         for path in args.runs or filter(None, [args.gold]):
             if path not in self.loads:
                 try:

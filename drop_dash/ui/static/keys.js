@@ -20,6 +20,12 @@ export function stepOf(event) {
   return event.key in STEPS && !isTaken(event) ? STEPS[event.key] : 0;
 }
 
+/** The letter or digit pressed, if it is free. Digits also go by their place, for layouts such as Czech. @param {KeyboardEvent} event */
+export function characterOf(event) {
+  if (event.repeat || event.key.length !== 1 || isTaken(event)) return "";
+  return (!event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1]) || event.key.toLowerCase();
+}
+
 /** A menu keeps the focus after a choice, and with it the arrow keys. */
 export function isInClosedMenu() {
   return document.activeElement?.matches("select, [role=combobox]:not([aria-expanded=true])") ?? false;

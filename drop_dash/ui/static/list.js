@@ -31,7 +31,7 @@ function rowNode(row, hasRemarks) {
     "div",
     "row",
     question,
-    el("div", "line", chip(row.gold, "gold", question.dir), !hasRemarks && remark),
+    el("div", "line", chip(row.gold, "gold", question.dir), !hasRemarks && remark, el("bdi", "marks")),
     row.answers.map((answer, side) => answerLine(answer, row.answers.length > 1 ? side : null, question.dir)),
     hasRemarks && el("div", "line own-line", remark),
   );
@@ -83,8 +83,9 @@ export class RowList {
   /** @type {string | undefined} */ selected;
   /** @type {Map<number, HTMLElement>} */ nodes = new Map();
 
-  /** @param {(key: string, position: number) => void} onPick */
-  constructor(onPick) {
+  /** @param {(key: string, position: number) => void} onPick @param {(key: string) => string} marksOf */
+  constructor(onPick, marksOf) {
+    this.marksOf = marksOf;
     this.canvas = el("div", "canvas");
     this.node = Object.assign(el("div", "rows", this.canvas), { tabIndex: 0, role: "listbox", ariaLabel: "Questions" });
     this.node.onscroll = () => this.draw();
@@ -133,9 +134,16 @@ export class RowList {
       const row = rows.loaded(position);
       if (row) {
         const node = this.nodes.get(position) ?? this.place(rowNode(row, rows.mount.hasRemarks), position, rows.height);
-        if ("key" in row) node.ariaSelected = String(row.key === this.selected);
+        if ("key" in row) this.mark(node, row.key);
       } else rows.at(position).then((found) => found && this.draw());
     }
+  }
+
+  /** @param {HTMLElement} node @param {string} key */
+  mark(node, key) {
+    node.ariaSelected = String(key === this.selected);
+    const [marks, text] = [node.querySelector(".marks"), this.marksOf(key)];
+    if (marks && marks.textContent !== text) Object.assign(marks, { textContent: text, title: text });
   }
 
   /** @param {HTMLElement} node @param {number} position @param {number} height */

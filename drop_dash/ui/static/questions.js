@@ -3,9 +3,11 @@
 import { exportMenu, orderControls, saveFile } from "./controls.js";
 import { QuestionDetail } from "./detail.js";
 import { button, el } from "./dom.js";
-import { isInClosedMenu, stepOf } from "./keys.js";
+import { characterOf, isInClosedMenu, stepOf } from "./keys.js";
 import { RowList, Rows } from "./list.js";
 import { Refusal, Requests } from "./requests.js";
+import { ReviewPanel } from "./review.js";
+import { rowMarks } from "./review_view.js";
 import { hasPlaceChanged, parameter, readPlace, writePlace } from "./url.js";
 
 /** @import { Mount, Page } from "./types.js" */
@@ -19,22 +21,32 @@ class QuestionBrowser {
   /** @type {number | null} the one of many systems that is shown in full */ focus = null;
   /** @type {Promise<unknown>} */ steps = Promise.resolve();
   shown = "";
+  order = "";
   turn = 0;
   isKeyHeld = false;
   requests = new Requests();
   listeners = new AbortController();
+  /** @type {(reason: string) => void} */ rerun = () => {};
 
   /** @param {ParentNode} parent @param {Mount} mount */
   constructor(parent, mount) {
     this.mount = mount;
-    this.list = new RowList((key, position) => this.pick(key, position));
+    const { signal } = this.listeners;
+    this.list = new RowList((key, position) => this.pick(key, position), (key) => this.marksOf(key));
+    const host = {
+      selected: () => this.steps.then(() => this.key),
+      redraw: () => this.drawMarks(),
+      focus: () => this.list.node.focus({ preventScroll: true }),
+      rerun: (/** @type {string} */ reason) => this.rerun(reason),
+    };
+    /** @type {ReviewPanel} */
+    this.review = new ReviewPanel(mount, host, signal);
     this.detail = new QuestionDetail([exportMenu((suffix) => this.export(suffix).catch((error) => this.fail(error)))]);
     this.toolbar = el("div", "toolbar");
     this.banner = el("div", "banner");
-    const side = el("div", "list", this.toolbar, this.list.node, el("div", "quiet footer", "Step with ↑ ↓ or j k"));
-    this.node = el("div", "browser", side, el("div", "reader", this.banner, this.detail.node));
+    const side = el("div", "list", this.toolbar, this.list.node, this.review.node);
+    this.node = el("div", "browser", side, el("div", "reader", this.review.failures, this.banner, this.detail.node));
     parent.append(this.node);
-    const { signal } = this.listeners;
     document.addEventListener("keydown", (event) => this.handleKey(event), { signal });
     for (const name of ["keyup", "blur"]) window.addEventListener(name, () => this.releaseKey(), { signal });
     window.addEventListener("popstate", () => hasPlaceChanged() && this.refresh(false), { signal });
@@ -49,8 +61,19 @@ class QuestionBrowser {
     this.node.style.setProperty("--top", `${Math.round(this.node.getBoundingClientRect().top + scrolled)}px`);
   }
 
+  /** @param {string} key */
+  marksOf(key) {
+    return rowMarks(this.review.list.marks.get(key) ?? []);
+  }
+
+  drawMarks() {
+    this.node.dataset.side = String(this.review.side);
+    this.list.draw();
+  }
+
   /** @param {Mount} mount */
   update(mount) {
+    const isSameList = mount.token === this.requests.token && mount.view === this.mount.view;
     if (mount.content !== this.mount.content) {
       this.requests.questions.clear();
       this.shown = "";
@@ -61,7 +84,16 @@ class QuestionBrowser {
     this.requests.token = mount.token;
     this.node.classList.toggle("compares", mount.answerLines > 1);
     this.fit();
-    this.refresh(true);
+    this.review.update(mount);
+    if (isSameList) this.drawOrder(readPlace());
+    else this.refresh(true);
+  }
+
+  /** @param {import("./url.js").Place} place */
+  drawOrder(place) {
+    const order = JSON.stringify([this.mount.sorts, this.mount.groupNoun, place.sort, place.descending, place.grouped]);
+    if (order !== this.order) this.toolbar.replaceChildren(...orderControls(this.mount, place, (changes) => this.reorder(changes)));
+    this.order = order;
   }
 
   /**
@@ -83,12 +115,12 @@ class QuestionBrowser {
     if (turn !== this.turn) return;
     const place = { ...order, q: givesWay ? "" : q, sort: first.sort, grouped: mount.groupNoun ? order.grouped : "" };
     writePlace(isCurrent ? place : {});
-    this.toolbar.replaceChildren(...orderControls(mount, place, (changes) => this.reorder(changes)));
+    this.drawOrder(place);
     const rows = new Rows(first, (page) => this.requests.ask({ ...order, page: String(page) }), mount);
     this.list.reset(rows, first.position ?? 0);
     const start = place.q ? { key: place.q, position: first.position } : await rows.questionFrom(0, 1);
     if (start) await this.show(start.key, start.position);
-    else this.detail.showError("No question is listed.");
+    else this.fail(new Error("No question is listed."));
     this.node.dataset.listing = mount.token;
   }
 
@@ -111,8 +143,8 @@ class QuestionBrowser {
 
   /** @param {Error} error */
   fail(error) {
-    this.shown = "";
-    this.detail.showError(error instanceof Refusal ? error.message : `${error.message}. Reload the page.`);
+    this.shown = this.key = "";
+    this.detail.showError(error.message);
   }
 
   /** @param {string} key @param {number} position */
@@ -126,6 +158,8 @@ class QuestionBrowser {
   /** @param {string} key @param {number | null} position */
   async show(key, position) {
     Object.assign(this, { key, position });
+    this.review.key = key;
+    this.review.draw();
     this.list.select(key, position);
     const toFirst = button("Show the first match", () => this.step(1));
     this.banner.replaceChildren(...(position === null ? ["The selected question is not among those listed. ", toFirst] : []));
@@ -168,8 +202,10 @@ class QuestionBrowser {
 
   /** @param {KeyboardEvent} event */
   handleKey(event) {
+    if (!this.node.isConnected) return;
     const by = stepOf(event);
-    if (!by || !this.node.isConnected) return;
+    if (this.review.press(characterOf(event))) event.preventDefault();
+    if (!by) return;
     event.preventDefault();
     this.isKeyHeld = event.repeat;
     this.step(by);
@@ -196,10 +232,11 @@ class QuestionBrowser {
 /** @type {WeakMap<ParentNode, QuestionBrowser>} */
 const browsers = new WeakMap();
 
-/** @param {{ parentElement: ParentNode, data: Mount }} component */
-export default function ({ parentElement, data }) {
+/** @param {{ parentElement: ParentNode, data: Mount, setTriggerValue: (name: string, value: string) => void }} component */
+export default function ({ parentElement, data, setTriggerValue }) {
   const browser = browsers.get(parentElement) ?? new QuestionBrowser(parentElement, data);
   browsers.set(parentElement, browser);
+  browser.rerun = (reason) => setTriggerValue("rerun", reason);
   browser.update(data);
   return () => {
     browser.remove();

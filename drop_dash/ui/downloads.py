@@ -1,0 +1,64 @@
+"""A page's own downloads: its questions, and the report. Each is made only when it is asked for."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from drop_dash.analysis.comparison import PairedRuns
+from drop_dash.analysis.filters import mask_of
+from drop_dash.analysis.review import with_review, without_review
+from drop_dash.model.columns import REVIEW_STATUS, TAG
+from drop_dash.report.content import Questions
+from drop_dash.report.document import report_html
+from drop_dash.report.export import questions_csv
+from drop_dash.report.results import question_table
+from drop_dash.report.tables import paired_questions
+from drop_dash.report.view import View
+from drop_dash.ui.drawing import Downloads
+from drop_dash.ui.selection import Selection
+
+_OF_REVIEW = (TAG.name, REVIEW_STATUS.name, "note")
+
+
+def downloads_for(selection: Selection, view: View, listed: Questions | None, paired: PairedRuns | None) -> Downloads:
+    downloads: dict[str, Callable[[], tuple[str, str, str]]] = {}
+    if view.page == "overview":
+        run = selection.runs[0]
+        listed = Questions([run], selection.names, [np.arange(len(run.frame))], mask_of(run, view.filters), None)
+    if listed:
+        downloads["Questions as CSV"] = lambda: ("questions", "csv", questions_csv(_table(listed, selection, paired)))
+    if view.page in ("overview", "compare", "ranking"):
+        downloads["Report"] = partial(_report, selection, view)
+    return downloads
+
+
+def _report(selection: Selection, view: View) -> tuple[str, str, str]:
+    """Of the whole runs, whatever the filters."""
+    in_view = dict(zip(selection.names, selection.runs, strict=True))
+    systems = selection.reviewed_systems if view.page == "ranking" else in_view
+    has_metric = len(systems) > 1 and all(view.metric in run.metrics for run in systems.values())
+    return "drop-dash report", "html", report_html(systems, view.metric if has_metric else None)
+
+
+def _table(block: Questions, selection: Selection, paired: PairedRuns | None) -> pd.DataFrame:
+    """The listed questions. Of many systems, each one's answer, score and review."""
+    runs = [with_review(without_review(run), selection.review.state) for run in block.runs]
+    frames = [run.frame.iloc[rows[block.listed]] for run, rows in zip(runs, block.rows, strict=True)]
+    if len(runs) == 1:
+        return question_table(runs[0], frames[0])
+    if paired:
+        pairs = paired.frame[np.isin(paired.frame["row_a"], block.rows[0][block.listed])]
+        of_review = {
+            f"{column}_{'ab'[side]}": paired.column(side, column, pairs)
+            for column in _OF_REVIEW
+            for side, run in enumerate(paired.runs)
+            if column in run.frame
+        }
+        return paired_questions(paired, paired.frame.index.isin(pairs.index)).assign(**of_review)
+    columns = {name: frames[0][name].array for name in ("id", "question", "gold")}
+    for name, frame in zip(block.names, frames, strict=True):
+        wanted = ("prediction", block.metric or "", *_OF_REVIEW)
+        columns |= {f"{name}: {column}": frame[column].array for column in wanted if column in frame}
+    return pd.DataFrame(columns)
