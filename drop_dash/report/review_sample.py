@@ -58,8 +58,8 @@ def _sample_line(block: Questions, whole: int, size: int, seed: str) -> Group:
     line: list[Block] = [
         Text(f"{sum(is_read):,} of {len(marks):,} read", lead="Random sample:"),
         controls.picker("Size", "sample_size", sizes, str(size)),
-        Picker("Random sample", actions, "buttons", f"Drawn with seed {seed}"),
-        Group(estimates, "fold", f"Estimates for all {whole:,}"),
+        Picker("Random sample", actions, "buttons"),
+        Group([*estimates, Text(f"The seed is {seed}.", "quiet")], "fold", f"Estimates for all {whole:,}"),
     ]
     return Group(line, "row")
 

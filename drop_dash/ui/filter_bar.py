@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from drop_dash.analysis.filters import BEST_GOLD, TYPE_MATCHES
-from drop_dash.model.columns import ANSWER_TYPE, CAUSE, OUTCOME, SCORE_BAND, Dimension
+from drop_dash.model.columns import ANSWER_TYPE, CAUSE, OUTCOME, REVIEW_STATUS, SCORE_BAND, TAG, Dimension
 from drop_dash.model.run import ScoredRun
 from drop_dash.report.content import Block, Entry, Group, Heading, Option, Picker
 from drop_dash.report.view import Link, View
@@ -45,14 +45,16 @@ def filter_blocks(view: View, runs: Sequence[ScoredRun]) -> list[Block]:
     if view.page == "ranking":  # which follows only filters on the questions themselves
         kept = [menu for name, menu in menus.items() if not first.dimensions[name].from_answer]
         return [Heading("Filters"), *kept] if kept else []
-    leading = [name for name in menus if name not in (OUTCOME.name, CAUSE.name)][:_LEADING]
+    leading = [name for name in menus if name not in (OUTCOME.name, CAUSE.name, TAG.name, REVIEW_STATUS.name)][
+        :_LEADING
+    ]
     blocks: list[Block] = [Heading("Filters"), Entry("Search", "search", filters.search, "id, question, answer…")]
     if any(question.passage and question.passage.on_disk for question in first.questions[:1]):
         caption = "Reads every article from its file."
         blocks.append(switch("Search articles too", "search_articles", filters.search_articles, caption=caption))
     if first.metrics:
         blocks.append(switch("Failures only", "failures", filters.failures_only))
-    blocks += [menus.pop(name) for name in (OUTCOME.name, *leading, CAUSE.name) if name in menus]
+    blocks += [menus.pop(name) for name in (OUTCOME.name, *leading, CAUSE.name, TAG.name) if name in menus]
     if first.metrics and first.rule.headline != first.rule.exact:
         low, high = filters.score_range
         blocks.append(Entry(f"{first.rule.label(first.rule.headline)} range", "score", (100 * low, 100 * high)))

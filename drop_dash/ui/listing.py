@@ -31,9 +31,12 @@ class Listing:
         self._ordered: tuple[Order, np.ndarray] | None = None
         self.review: OpenReview | None = None
 
+    def has_runs_of(self, block: Questions) -> bool:
+        return list(block.runs) == list(self.block.runs)
+
     def take_runs(self, block: Questions) -> None:
         """Those of `block`, which differ only in their review. The rows and their order stay."""
-        if list(block.runs) != list(self.block.runs):
+        if not self.has_runs_of(block):
             self.block = replace(self.block, runs=block.runs)
             self.rows = QuestionRows(self.block)
 

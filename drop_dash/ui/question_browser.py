@@ -66,9 +66,7 @@ def _listing_for(shown: _Shown, block: Questions, is_held: bool) -> Listing:
     listing = shown.listing
     if listing is None or not _has_same_questions(listing.block, block):
         shown.content = secrets.token_hex(8)
-    elif is_held or (
-        np.array_equal(listing.block.listed, block.listed) and list(listing.block.runs) == list(block.runs)
-    ):
+    elif is_held or (np.array_equal(listing.block.listed, block.listed) and listing.has_runs_of(block)):
         listing.take_runs(block)
         return listing
     shown.previous, shown.listing = listing, Listing(block)

@@ -46,9 +46,9 @@ def running(command, port, **how):
     assert "Traceback" not in output, output
 
 
-def dashboard(*arguments, flags=()):
+def dashboard(*arguments, flags=(), **how):
     port = free_port()
-    return running([*STREAMLIT_RUN, f"--server.port={port}", *flags, "--", *arguments], port)
+    return running([*STREAMLIT_RUN, f"--server.port={port}", *flags, "--", *arguments], port, **how)
 
 
 def settle(page):

@@ -7,15 +7,16 @@ from tests.ui.app_driver import go, new_tab
 
 
 @pytest.fixture
-def start(monkeypatch):
+def start(monkeypatch, tmp_path):
     """Starts as `streamlit run dashboard.py -- ARGUMENTS` does, for a visitor at this machine."""
 
     def begin(*arguments, url="", is_local=True):
         monkeypatch.setattr(sys, "argv", ["dashboard.py", *map(str, arguments)])
         monkeypatch.setattr(stores.SHARED, "runs", [])
         monkeypatch.setattr(stores, "_UPLOADS", {})
-        for module in ("open_files", "open_runs"):
-            monkeypatch.setattr(f"drop_dash.ui.screens.{module}.is_local_visitor", lambda headers: is_local)
+        monkeypatch.setattr("drop_dash.ui.reviews.DEFAULT_REVIEW", str(tmp_path / "drop-dash-review.jsonl"))
+        for module in ("screens.open_files", "screens.open_runs", "reviews"):
+            monkeypatch.setattr(f"drop_dash.ui.{module}.is_local_visitor", lambda headers: is_local)
         stores.COMMAND_LINE.__init__()
         return go(new_tab(), url) if url else new_tab()
 

@@ -18,6 +18,8 @@ from drop_dash.report.scope import Scope
 from drop_dash.report.sections.review import cards
 from drop_dash.report.view import Link, View
 from drop_dash.review import MAX_TAG_LENGTH, ReviewStore
+from drop_dash.review.entries import clean_tag
+from drop_dash.review.lines import MAX_FILE_BYTES
 from drop_dash.ui.drawing import file_stem, write
 from drop_dash.ui.reviews import OpenReview
 
@@ -38,7 +40,7 @@ def page(run: ScoredRun, name: str, view: View, review: OpenReview) -> Page:
         blocks += chips.status(len(scope.frame), len(run.frame), found)
     if not scope.frame.empty:
         nothing = Text("None of this run's answers has been reviewed.", "info", Link(page="explore"))
-        blocks.append(Group(cards(scope), "grid") if cards(scope) else nothing)
+        blocks.append(Group(charts, "grid") if (charts := cards(scope)) else nothing)
     return Page(blocks, scope.signature)
 
 
@@ -89,7 +91,7 @@ def _change_tag(review: OpenReview) -> None:
 
 
 def _save_tag(store: ReviewStore, tag: str, name: str, chosen_key: str) -> list[Text]:
-    keys, key, name = store.state().tag_keys, None if chosen_key == _NO_KEY else int(chosen_key), name.strip()
+    keys, key, name = store.state().tag_keys, None if chosen_key == _NO_KEY else int(chosen_key), clean_tag(name)
     ids, done = [], []
     if name != tag:
         ids.append(store.rename_tag(tag, name))
@@ -132,7 +134,8 @@ def _share(review: OpenReview) -> None:
         more = [Text(f"So were {len(problems) - 3:,} more lines.", "warning")] * (len(problems) > 3)
         return [counts, *(Text(str(problem), "warning") for problem in problems[:3]), *more]
 
-    st.file_uploader("Merge a co-author's review", key="_other review", on_change=_editing("merge", merge))
+    label, megabytes = "Merge a co-author's review", MAX_FILE_BYTES // 10**6
+    st.file_uploader(label, key="_other review", on_change=_editing("merge", merge), max_upload_size=megabytes)
     _show_outcome("merge")
     if review.store.to_bytes():
         name = review.name or "sample-review.jsonl"

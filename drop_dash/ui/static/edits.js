@@ -4,6 +4,7 @@ import { ask } from "./requests.js";
 /** @import { Marks, ReviewReply, TagKey } from "./types.js" */
 /** @typedef {{ list: MarkedList, key: string, side: number }} Target */
 /** @typedef {{ fields: object, label: string }} Edit */
+/** @typedef {{ file: string, ids: string[], label: string, key: string }} Saved */
 
 /** @type {Marks} */
 const UNMARKED = { tags: [], notes: [], is_read: false, has_wrong_gold: false };
@@ -39,7 +40,7 @@ class EditQueue extends EventTarget {
   outcome = "";
   /** @type {{ text: string, repeat: () => void }[]} They stay until they are repeated or dismissed. */
   failures = [];
-  /** @type {{ file: string, ids: string[], label: string, key: string }[]} */
+  /** @type {Saved[]} */
   saved = [];
 
   /** @param {() => Promise<unknown> | void} job runs once all earlier ones have ended */
@@ -70,6 +71,7 @@ class EditQueue extends EventTarget {
   save(target, editOf) {
     return this.write(async () => {
       const { list, key, side } = await target;
+      if (!key) this.outcome = "Not saved: no question is selected";
       const edit = key !== "" && editOf(list.of(key, side));
       if (!edit) return;
       try {
@@ -83,10 +85,10 @@ class EditQueue extends EventTarget {
     });
   }
 
-  /** Takes back the latest edit that this tab saved. @param {MarkedList} list */
-  undo(list) {
+  /** Takes back the latest edit that this tab saved. @param {MarkedList} list @param {Saved} [failedBefore] */
+  undo(list, failedBefore) {
     this.write(async () => {
-      const edit = this.saved.filter(({ file }) => file === list.file).at(-1);
+      const edit = failedBefore ?? this.saved.filter(({ file }) => file === list.file).at(-1);
       this.outcome = "Nothing to undo";
       if (!edit) return;
       try {
@@ -94,7 +96,7 @@ class EditQueue extends EventTarget {
         this.saved = this.saved.filter((other) => other !== edit);
         this.outcome = `✓ Undone: ${edit.label}, on question ${edit.key}`;
       } catch (error) {
-        this.fail(`undoing ${edit.label}`, error, () => this.undo(list));
+        this.fail(`undoing ${edit.label}`, error, () => this.undo(list, edit));
       }
     });
   }

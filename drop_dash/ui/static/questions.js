@@ -120,7 +120,7 @@ class QuestionBrowser {
     this.list.reset(rows, first.position ?? 0);
     const start = place.q ? { key: place.q, position: first.position } : await rows.questionFrom(0, 1);
     if (start) await this.show(start.key, start.position);
-    else this.fail(new Error("No question is listed."));
+    else this.fail(new Refusal("No question is listed."));
     this.node.dataset.listing = mount.token;
   }
 
@@ -143,7 +143,8 @@ class QuestionBrowser {
 
   /** @param {Error} error */
   fail(error) {
-    this.shown = this.key = "";
+    this.shown = "";
+    if (error instanceof Refusal) this.key = "";
     this.detail.showError(error.message);
   }
 

@@ -34,7 +34,6 @@ function editButtons(panel, marks) {
       sides > 0 && control({ press: "n" }, "Note", "Write a note on this answer"),
       control({ press: "g" }, wrongGold, "Mark the question's gold as wrong. The official score stays as it is", marks.has_wrong_gold),
       sides > 0 && control({ press: "0" }, "Read", "Mark the answer as read, where no tag fits", marks.is_read),
-      control({ press: "u" }, "Undo", "Take back your latest edit"),
     ),
   ];
 }
@@ -55,22 +54,27 @@ function notes({ list, key, review }) {
 export function panelOf(panel) {
   const { review, side, mount } = panel;
   const marks = panel.list.of(panel.key, side);
-  const sideButtons = ["A", "B"].map((run, at) => control({ press: run.toLowerCase() }, run, `Review the answer of run ${run}`, at === side));
+  const sideButtons = ["A", "B"].map((run, at) => control({ press: run.toLowerCase() }, `Run ${run}`, `Review the answer of run ${run}`, at === side));
   const outcome = edits.waiting ? "Saving…" : edits.outcome;
   const unreadable = `⚠ ${review.unreadable} unreadable line${review.unreadable > 1 ? "s" : ""}`;
   return el(
     "div",
     "",
     notes(panel),
-    review.sides === 2 && !review.refusal && el("div", "buttons", el("span", "quiet", "Tag the answer of"), sideButtons),
+    review.sides === 2 && !review.refusal && el("div", "buttons", el("span", "quiet", "Answer of"), sideButtons),
     review.refusal ? el("div", "quiet refusal", review.refusal) : editButtons(panel, marks),
-    Object.assign(el("div", "quiet cut saved", outcome || "Step with ↑ ↓ or j k"), { role: "status", title: outcome }),
+    el(
+      "div",
+      "outcome-line",
+      Object.assign(el("div", "quiet cut saved", outcome || "Step with ↑ ↓ or j k"), { role: "status", title: outcome }),
+      !review.refusal && control({ press: "u" }, "Undo", "Take back your latest edit"),
+    ),
     el(
       "div",
       "links",
       mount.isOutdated && control({ action: "relist" }, "Update the list", "Your edits have changed which questions the filters let through"),
       review.offersSample && control({ action: "sample" }, "Review a random sample", "Draw a sample of the listed questions"),
-      !review.refusal && control({ action: "page" }, review.file || "Sample: edits are not saved", `${review.place} Open the Review page`),
+      !review.refusal && control({ action: "page" }, review.file ? `Saves to ${review.file}` : "Edits to samples are not saved", `${review.place} Open the Review page`),
       review.unreadable > 0 && control({ action: "page" }, unreadable, "Open the Review page"),
     ),
   );
