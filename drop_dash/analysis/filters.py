@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from drop_dash.analysis.review import without_review
 from drop_dash.text.search import search_pattern
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ def mask_of(run: "ScoredRun", filters: Filters, progress: Callable[[float], None
         marked[list(run.checks[filters.check].rows) if filters.check in run.checks else []] = True
         mask &= marked
     if filters.search:
+        run = without_review(run)
         if run not in _INDEXES:
             _INDEXES[run] = _SearchIndex(run)
         mask &= _INDEXES[run].find(filters.search, filters.search_articles, progress)

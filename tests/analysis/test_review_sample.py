@@ -9,6 +9,7 @@ import drop_dash
 from drop_dash.analysis.review import subject_of, with_review, without_review
 from drop_dash.analysis.review_sample import count_interval, random_order
 from drop_dash.report.pages import explore
+from drop_dash.report.per_run import once_per_run
 from drop_dash.report.review_sample import sampled
 from drop_dash.report.view import View
 from drop_dash.review import ReviewStore
@@ -73,6 +74,8 @@ def test_a_reviewed_run_is_remembered_until_an_edit_and_keeps_no_run_alive():
     store.add_tag(subject_of(run, 1), "alias")
     reviewed = with_review(run, store.state())
     assert with_review(run, store.state()) is reviewed and without_review(reviewed) is run
+    remembered = once_per_run(lambda run: object())
+    assert remembered(reviewed) is remembered(run)
     store.add_tag(subject_of(run, 3), "alias")
     assert (with_review(run, store.state()).frame["tag"] == "alias").sum() == 2
     gone = weakref.ref(run)
