@@ -9,11 +9,13 @@ from drop_dash.files.scratch import Scratch
 from drop_dash.files.sources import Source
 from drop_dash.model.problems import Check, InputError, Log, Place
 
-ASSUMED = Check("assumed_encoding", "Files with an assumed encoding", "If accents look wrong, name it with --encoding.")
+ASSUMED = Check(
+    "assumed_encoding", "Files with an assumed encoding", "If accents look wrong, name it on opening (--encoding)."
+)
 UNDECODABLE = Check(
     "undecodable_bytes",
     "Lines with bytes that the encoding does not have",
-    "Those bytes were read as \ufffd. If the file is not damaged, name its encoding with --encoding.",
+    "Those bytes were read as \ufffd. If the file is not damaged, name its encoding on opening (--encoding).",
 )
 _SEARCHED_MB = 256
 _SAMPLE_BYTES = 200_000  # as much as chardet looks at
@@ -34,7 +36,7 @@ def as_utf8(source: Source, encoding: str | None, log: Log) -> Source:
         if name in ("utf-8", "utf-8-sig") and not has_lone_returns:
             return source
         if encoding:
-            log.note(f"{source.name} was read as {name}: --encoding holds for every file, the gold included.")
+            log.note(f"{source.name} was read as {name}: the given encoding holds for every file, the gold included.")
         return _recode(source, name, None if has_lone_returns else "", log)
     except (LookupError, UnicodeError) as error:
         raise InputError(

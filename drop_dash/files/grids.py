@@ -1,8 +1,9 @@
 """Finds the table in a grid of cells (CSV or a worksheet) and names its columns."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import Any
 
 from drop_dash.files import limits
@@ -13,6 +14,7 @@ Cells = tuple[Place, Sequence[Any]]
 IsKnown = Callable[[str], bool]
 SEARCHED_ROWS = 30
 _LONGEST_NAME = 40
+_RULER = re.compile(r" *+:?-{2,}+:? *+")  # under the header of a Markdown table
 
 
 def table_in(
@@ -34,6 +36,7 @@ def table_in(
             )
     limits.check_columns(top[0][0].file, len(header))
     below: Iterator[Cells] = chain(top if position is None else top[position + 1 :], grid)
+    below = dropwhile(lambda row: all(_RULER.fullmatch(str(cell)) for cell in filter(_is_filled, row[1])), below)
     if is_worksheet:
         below = ((place, cells[: len(header)]) for place, cells in below)
     return numbered(header), _rows(below, header, is_known, log)

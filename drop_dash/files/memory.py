@@ -25,7 +25,9 @@ def open_in_memory(given: InMemory) -> Sheet:
     name, data, log = given.name, given.data, Log()
     if isinstance(data, Mapping) and hasattr(data, "column_names"):
         raise InputError(f"{name} has the splits {listed(list(data), 6)}. Give one of them, as in data['validation'].")
-    if isinstance(data, pd.Series):
+    if isinstance(data, pd.Series) and data.index.name is None and data.index.equals(pd.RangeIndex(len(data))):
+        data = data.to_frame("answer")  # so that its row numbers do not pass for ids
+    elif isinstance(data, pd.Series):
         data = data.to_frame("answer").rename_axis("id") if data.index.has_duplicates else _answers(data, name)
     if not (isinstance(data, Mapping | list | tuple | pd.DataFrame) or _is_dataset(data)):
         raise InputError(f"{name} is of the type {type(data).__name__}. Expected {_EXPECTED}.")

@@ -58,6 +58,11 @@ def golds_in(value: Any, validated: Any, alternatives: str | None, spans: str | 
     return tuple(_typed(split_spans(part, spans)) for part in (text.split(alternatives) if alternatives else [text]))
 
 
+def final_answer(gold: str) -> str:
+    """GSM8K's gold is a worked solution, with the answer after ####."""
+    return gold.rpartition("#### ")[2].strip() if "#### " in gold[-40:] else gold
+
+
 def split_spans(value: Any, separator: str | None) -> tuple[str, ...]:
     if separator and isinstance(value, str) and separator in value:
         return as_spans([part.strip() for part in value.split(separator) if part.strip()] or [""])

@@ -7,12 +7,13 @@ from drop_dash.files.json_files import members, rows_of
 from drop_dash.files.memory import UNNAMED_FIRST
 from drop_dash.files.sheet import Row, Sheet
 from drop_dash.formats.answers import first_candidate, is_model_answer, is_squad_shaped
-from drop_dash.formats.fields import field_of
+from drop_dash.formats.fields import field_of, map_flag
 from drop_dash.formats.nested import add_nested_columns
 from drop_dash.formats.reading import Context
-from drop_dash.model.problems import InputError, Log, Place, listed
+from drop_dash.model.problems import ColumnsUnclear, InputError, Log, Place, listed
 
 _ROW_KEYS = {"article_plaintext", "filtered_resps"}
+_VALUE = "value"  # what --map calls the answers of {id: answer}
 
 
 def with_rows(sheet: Sheet, context: Context) -> Sheet:
@@ -97,7 +98,22 @@ def _rows(sheet: Sheet, context: Context) -> Iterator[Row]:
     if (items := _items(document, context)) is not None:
         yield from rows_of(items, sheet.name, sheet.log)
     elif not _named_runs(document, context) and not _is_unknown(document, context):
+        _check_may_be_gold(sheet, context)
         yield from _by_id(members(sheet.source) if sheet.source else document.items(), sheet.name, context)
+
+
+def _check_may_be_gold(sheet: Sheet, context: Context) -> None:
+    """A file of {id: answer} is how predictions are submitted. Read as gold, it would score one run by another."""
+    is_bare = not any(isinstance(value, dict) or is_squad_shaped(value) for value in (sheet.document or {}).values())
+    if context.role == "gold" and sheet.source and sheet.document and is_bare and not _maps_values(context):
+        raise ColumnsUnclear(
+            f"{sheet.name} holds no gold answers: it has only an answer for each id, as a predictions file does. "
+            f"Give the benchmark's gold file or, if these are the right answers, add {map_flag('gold', _VALUE)}."
+        )
+
+
+def _maps_values(context: Context) -> bool:
+    return ("gold", _VALUE) in context.settings.columns
 
 
 def _is_unknown(document: dict[str, Any], context: Context) -> bool:
@@ -126,7 +142,7 @@ def _items(document: dict[str, Any], context: Context) -> list[Any] | None:
 
 
 def _by_id(entries: Iterable[tuple[str, Any]], file: str, context: Context) -> Iterator[Row]:
-    column = "gold" if context.role == "gold" else "prediction"
+    column = "prediction" if context.role != "gold" else _VALUE if _maps_values(context) else "gold"
     for number, (name, value) in enumerate(entries, 1):
         if not isinstance(value, dict):
             row = {"id": name, column: value}

@@ -7,7 +7,7 @@ from drop_dash.formats.logs.helm import HELM_LOGS
 from drop_dash.formats.logs.inspect_ai.reader import INSPECT_LOGS
 from drop_dash.formats.logs.lighteval import LIGHTEVAL_DETAILS
 from drop_dash.formats.logs.opencompass import OPENCOMPASS_PREDICTIONS
-from drop_dash.formats.logs.run_qa import RUN_QA_SIDE_FILES
+from drop_dash.formats.logs.side_files import RUN_QA_SIDE_FILES, SETTINGS_FILES
 from drop_dash.formats.squad import SQUAD_GOLD
 from drop_dash.formats.table import TABLE
 from drop_dash.formats.umimeto import UMIMETO_ROWS
@@ -22,6 +22,7 @@ READERS = [
     LIGHTEVAL_DETAILS,
     RUN_QA_SIDE_FILES,
     HARNESS_LOGS,
+    SETTINGS_FILES,
     CHAT_BATCHES,
     WANA_RECORDS,
     UMIMETO_ROWS,

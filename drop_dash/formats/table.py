@@ -16,6 +16,10 @@ from drop_dash.model.problems import MALFORMED, BadRow, InputError, Log, listed,
 
 
 def read_table(sheet: Sheet, context: Context) -> list[Reading]:
+    settings = context.settings
+    given = {"task": settings.tasks, "prompt": settings.prompt, "filter": settings.filter}
+    for name in (name for name, value in given.items() if value and context.role != "gold"):
+        sheet.log.note(f"{sheet.name} is no framework's log, so the {name} (--{name}) was ignored and all rows count.")
     tables = runs_by_name(sheet, context)
     readings = [found for name, table in tables.items() for found in _Table(table, context, name).readings()]
     for reading in readings:
@@ -31,12 +35,17 @@ def _picked(readings: list[Reading], context: Context) -> list[Reading]:
     if not names:
         readings[0].log.note(f"--runs matches no column of {readings[0].file}, which was read as one run.")
         return readings
-    wanted = {name for name in names if matching([name, *name.split(" · ")], patterns)}
+    spellings = {name: [name, *name.split(" · ")] for name in names}
+    wanted = {name for name in names if matching(spellings[name], patterns)}
     if not wanted:
         raise InputError(
             f"--runs {quoted(','.join(patterns))} matches no run in {readings[0].file}. It holds {listed(names, 12)}."
         )
-    return [found for found in readings if found.name in wanted]
+    picked = [found for found in readings if found.name in wanted]
+    for pattern in patterns:
+        if not any(matching(spellings[name], (pattern,)) for name in wanted):
+            picked[0].log.note(f"No run in {picked[0].file} matches {quoted(pattern)} of the run columns (--runs).")
+    return picked
 
 
 class _Table:

@@ -52,6 +52,8 @@ def _unclear(needed: str, missing: list[str], fields: Fields, sheet: Sheet, cont
     advice = "Name the columns with --map FIELD=COLUMN" + (f", for example {' '.join(flags)}." if flags else ".")
     if missing == ["prediction"] and len(free) > 1:
         advice += f" If there is a column a model, give {_runs_flag(free)}."
+    if sheet.header and not any(map(context.is_known, sheet.header)):
+        advice = f"If those are no names of columns, add a header row such as id,prediction. {advice}"
     return ColumnsUnclear(
         f"{sheet.name} has the columns {listed(sheet.columns, 12)}. Expected {needed}, or a benchmark's own "
         f"layout. {advice}"
@@ -71,7 +73,7 @@ def _look_for_predictions(fields: Fields, sheet: Sheet, context: Context) -> Non
             f"for one of them {map_flag('prediction', runs[0])}."
         )
     if column := next(iter(runs), None) or _likely_columns(["prediction"], fields, sheet).get("prediction"):
-        sheet.log.note(f"If {sheet.name} holds predictions, name their column, as in {map_flag('prediction', column)}.")
+        sheet.log.note(f"If {sheet.name} holds predictions, choose their column ({map_flag('prediction', column)}).")
 
 
 def _check_is_answer(column: str, sheet: Sheet) -> None:

@@ -12,17 +12,27 @@ from drop_dash.formats.answers import is_model_answer
 from drop_dash.formats.fields import Columns, field_of, named, plain_name
 from drop_dash.formats.options import option_columns
 from drop_dash.formats.reading import Context
-from drop_dash.model.problems import InputError
+from drop_dash.model.problems import Check, InputError, Place
 
 _ANSWER_LIKE = re.compile(r"(answer|prediction|pred|output|response|guess)s?$", re.IGNORECASE)
 _STORED_SCORES = {"em": "em", "exact_match": "em", "f1": "f1", "f1_score": "f1", "acc": "acc"}
-# Recomputed, or the row numbers that pandas writes.
-_IGNORED = ("maximizing_ground_truth", "validated_answers", UNNAMED_FIRST, "Unnamed: 0", "__index_level_0__")
+# What becomes of a pandas index without a name: in a grid, in one that pandas read and saved again, and in Parquet.
+_INDEX_NAMES = (UNNAMED_FIRST, "Unnamed: 0", "__index_level_0__")
+_IGNORED = ("maximizing_ground_truth", "validated_answers", *_INDEX_NAMES)
+ROW_NUMBERS = Check(
+    "row_numbers_as_ids",
+    "Runs whose row numbers were read as ids",
+    "Row 0 answers the question with the id 0, wherever the gold has it. If that is not meant, index the run by id.",
+)
 # These are the raw output only where no column has one of its usual names.
 _FURTHER_OUTPUTS = ("generated_text", "model_outputs", "raw_response")
 _DESCRIPTION = re.compile(
     r"subject|category|topic|grade|year|task|split|difficulty|level|source|title|maxpassagelength"
     r"|(answer|gold|label|target|correct)(index|idx|key|letter|type)"
+)
+# As in gpt4_correct, which stands beside the run gpt4.
+_ABOUT_A_RUN = re.compile(
+    r"(^|[\W_])(correct|score|em|f1|acc|accuracy|confidence|(log)?probs?|latency|seconds|tokens|cost)$", re.IGNORECASE
 )
 
 
@@ -107,17 +117,21 @@ def _may_be_run(name: str, columns: Columns, options: list[str], patterns: tuple
 
 def is_description(column: str) -> bool:
     """Whether its name says that it describes or scores a question. Then it is no run, whatever pattern it fits."""
-    return column in _STORED_SCORES or _DESCRIPTION.fullmatch(plain_name(column)) is not None
+    return column in _STORED_SCORES or bool(_DESCRIPTION.fullmatch(plain_name(column)) or _ABOUT_A_RUN.search(column))
 
 
 def _index_as_id(sheet: Sheet, columns: Columns, context: Context) -> str | None:
-    index = sheet.examples(UNNAMED_FIRST)
+    column = next((name for name in reversed(_INDEX_NAMES) if name in sheet.columns), None)
+    index = sheet.examples(column)
     is_needed = not columns.candidates("question") and context.role != "alone"
     is_labels = sheet.source is None and all(isinstance(label, str) for label in index)
     if not index or not (is_needed or is_labels):
         return None
-    sheet.log.note(f"The unnamed first column of {sheet.name}, a pandas index, was read as the id.")
-    return UNNAMED_FIRST
+    if sheet.source is None and context.role == "beside gold" and index == list(range(len(index))):
+        sheet.log.report(ROW_NUMBERS, Place(sheet.name))
+    else:
+        sheet.log.note(f"The unnamed column of {sheet.name}, a pandas index, was read as the id.")
+    return column
 
 
 def _answer_columns(
@@ -142,6 +156,8 @@ def _answer_columns(
         if is_prediction and not is_models:
             found[role] += [name for name in first if field_of(name) is None and _ANSWER_LIKE.search(name)]
             sheet.log.note(f"The column {column!r} of {columns.file} was read as the prediction.")
+        elif context.role == "gold" and found["gold"] == [column] and {*map(field_of, first)} == {"id", "answer"}:
+            sheet.log.note(f"{columns.file} has only ids and answers, as a run may. They were read as the gold.")
     if context.role == "beside gold" and (found["prediction"] or is_wide):
         found["gold"] = []  # the gold file is the authority
     return columns.only("gold", found["gold"]), columns.only("prediction", found["prediction"])

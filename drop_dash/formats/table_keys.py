@@ -27,6 +27,7 @@ Options = tuple[str, ...]
 _BETWEEN_LETTERS = re.compile(r"\band\b|[\s,;|&/+()]+")
 _GOLD_LIKE = re.compile("answer|gold|label|target|correct|key|solution", re.IGNORECASE)
 _NUMBERS = tuple(map(str, range(MOST_OPTIONS + 1)))
+_WAYS = {by_letter: "a letter", by_index: "counted from 0", by_number: "counted from 1", by_text: "an option's text"}
 # With this many rows, a column that always equals the key does not do so by chance.
 _ENOUGH_ROWS = 30
 
@@ -115,7 +116,9 @@ class AnswerKeys:
             return Gold("option", letters)
         if key.strip() in ("", "-1"):
             raise BadRow(f"the key is {quoted(key)}, a placeholder, as in a test split whose answers are hidden")
-        raise BadRow(f"the key {quoted(key)} does not name exactly one option; give it as a letter")
+        ways = [_WAYS[read] for read in self.readings if read(key, options) is not None]
+        why = f", as it may be {' or '.join(ways)}" if len(ways) > 1 else ""
+        raise BadRow(f"the key {quoted(key)} does not name exactly one option{why}; give it as a letter")
 
     def chosen(self, spans: tuple[str, ...], key: Any, labels: Options, options: Options) -> tuple[str, ...]:
         """A prediction as letters, where it is written like the key or names several options. Else as it is."""

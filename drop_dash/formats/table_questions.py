@@ -5,7 +5,7 @@ from typing import Any
 
 from drop_dash.files.sheet import Row, Sheet
 from drop_dash.files.values import as_id, as_label, as_text
-from drop_dash.formats.answers import golds_in, is_flattened_drop, is_gold_list, is_squad_shaped
+from drop_dash.formats.answers import final_answer, golds_in, is_flattened_drop, is_gold_list, is_squad_shaped
 from drop_dash.formats.reading import scalars
 from drop_dash.formats.squad import ask_for_rule
 from drop_dash.formats.table_fields import Fields
@@ -30,7 +30,8 @@ NO_FIRST_ANSWER = Check(
 UNSPLIT = Check(
     "unsplit_alternatives",
     'Golds that hold a "|"',
-    "Each was read as one answer. If it separates accepted answers, give --alternatives '|'.",
+    "Each was read as one answer. If it separates accepted answers, make it the alternatives separator "
+    "(--alternatives '|').",
 )
 PLACEHOLDER = Check(
     "placeholder_gold",
@@ -119,6 +120,9 @@ class QuestionReader:
 
     def _text_golds(self, row: Row, value: Any, log: Log) -> tuple[Gold, ...]:
         alternatives, spans = self.settings.alternatives, self.settings.spans
+        if type(value) is str and "\n#### " in value[-40:] and not self._is_predicted(row, value):
+            log.note(f"The golds in {row.place.file} are worked solutions. What follows #### was read as the answer.")
+            value = final_answer(value)
         golds = golds_in(value, row.values.get("validated_answers"), alternatives, spans)
         if is_flattened_drop(value) and len({gold.spans for gold in golds if gold.kind == "single_span"}) > 1:
             log.report(FLATTENED, row.place)
@@ -127,6 +131,10 @@ class QuestionReader:
         if self.has_placeholders and golds[0].spans[0].strip() in _MINUS_ONE:
             log.report(PLACEHOLDER, row.place)
         return golds
+
+    def _is_predicted(self, row: Row, gold: str) -> bool:
+        """Whether a prediction is scored as the very text of the gold, which must then stay as it is."""
+        return not self.settings.scores_stated_answers and gold in map(row.values.get, self.fields.predictions)
 
 
 def _has_placeholders(golds: list[Any], column: str | None) -> bool:

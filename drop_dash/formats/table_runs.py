@@ -40,7 +40,7 @@ def parts_of(rows: Iterable[Row], sheet: Sheet, fields: Fields, questions: Quest
         if _share_questions(rows, column, questions):
             sheet.log.note(
                 f"{sheet.name} holds the same questions for each {column!r}, and all were scored as one run. "
-                f"To tell them apart, give {map_flag(field, column)}."
+                f"To tell them apart, make it the {field} column ({map_flag(field, column)})."
             )
     return [Part(None, None, rows)]
 

@@ -112,3 +112,10 @@ def test_renamed_indices_count_in_a_file_without_articles(write):
     assert (
         drop_dash.load(path, gold=gold, columns={"generated_answer": "out", START: "from", END: "to"}).scores["f1"] == 1
     )
+
+
+def test_languages_are_labelled_alike(write):
+    rows = [wana_row("Ali geldi.", ["Ali"], "Ali", language=name) for name in ("arabic", "hebrew")]
+    run = drop_dash.load(write("run.jsonl", rows)).scored
+    [language] = (found for found in run.rule.dimensions if found.name == "language")
+    assert list(map(language.label_of, run.frame["language"])) == ["Arabic", "Hebrew"]

@@ -75,7 +75,7 @@ def _task(name: str, sheets: Sequence[Sheet], details: Any) -> Task:
         return Task(name, sheets[0].name, log, {None: pairs})
     log.note(
         "OpenCompass's predictions hold no scores, so each is scored as it is written. For OpenCompass's own figure, "
-        "open the folder that holds both predictions/ and results/. For the answers that outputs state, add --extract."
+        "open the folder that holds both predictions/ and results/. Scoring the stated answers (--extract) comes close."
     )
     for question, _ in pairs:
         if not has_options and question.options:

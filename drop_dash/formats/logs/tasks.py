@@ -73,7 +73,7 @@ def as_readings(tasks: Sequence[Task], context: Context, model: str | None, log:
     own_rule = filled[0].rule if len({task.rule for task in filled}) == 1 else "logged"
     is_rescored = context.role != "alone" or (context.settings.rule or own_rule) != own_rule
     metrics: tuple[str, ...] = ()
-    if filled[0].pairs and (own_rule == "logged" or is_rescored):
+    if context.role != "gold" and filled[0].pairs and (own_rule == "logged" or is_rescored):
         filled, metrics = _with_scores(filled, context, own_rule, log)
     if metrics and is_rescored and context.settings.rule != "logged":
         log.note(
@@ -91,6 +91,9 @@ def as_readings(tasks: Sequence[Task], context: Context, model: str | None, log:
             "scores together. Leave out --rule, or pick tasks with --task."
         )
     benchmark, readings = _benchmark(filled), []
+    rule: str | None = own_rule
+    if context.role == "gold" and own_rule == "logged":  # its scores are of its own answers, not of the run's
+        rule = "choice" if kinds == {True} else None
     for repeat in filled[0].repeats:
         reading = Reading(
             filled[0].file,
@@ -100,7 +103,7 @@ def as_readings(tasks: Sequence[Task], context: Context, model: str | None, log:
             has_predictions=True,
             has_ids=all(task.has_ids for task in filled),
             answers="choice" if kinds == {True} else "text",
-            rule=own_rule,
+            rule=rule,
             hints=RuleHints(logged_metrics=metrics, benchmark=benchmark),
             benchmark=benchmark or (filled[0].name if own_rule == "logged" and len(filled) == 1 else None),
             name=f"{model} · {filled[0].name}" if model and len(filled) == 1 else model,
@@ -169,7 +172,7 @@ def _pool(tasks: Sequence[Task], log: Log) -> None:
         for question, _ in task.pairs:
             question.extras["task"] = task.name
             question.id = question.id if task.has_ids else f"{task.name}/{question.id}"
-    log.note(f"The headline pools the questions of {len(tasks):,} tasks. Pick some with --task.")
+    log.note(f"The headline pools the questions of {len(tasks):,} tasks. To score some, name them on opening (--task).")
 
 
 def _benchmark(tasks: Sequence[Task]) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from drop_dash.files.values import as_text
-from drop_dash.formats.answers import golds_in
+from drop_dash.formats.answers import final_answer, golds_in
 from drop_dash.model.load_cache import load_cache
 from drop_dash.model.options import MOST_OPTIONS, OPTION_NAMES, letter_index
 from drop_dash.model.problems import BadRow, Place
@@ -87,10 +87,9 @@ def text_question(id: str, prompt: str, targets: Any, place: Place, passages: di
 
 
 def set_targets(question: Question, targets: Any) -> None:
-    """Any of them is right. GSM8K's target is a worked solution, with the answer after ####."""
+    """Any of them is right."""
     texts = [as_text(target) for target in as_items(targets) if not isinstance(target, list | dict)]
-    answers = [text.rpartition("#### ")[2].strip() if "#### " in text[-40:] else text for text in texts]
-    question.golds = golds_in([[answer] for answer in answers or [""]], None, None)
+    question.golds = golds_in([[final_answer(text)] for text in texts or [""]], None, None)
     question.has_gold_list = isinstance(targets, list)
 
 

@@ -1,5 +1,7 @@
 """One question of a framework's log, with options or without. The log gives the verdict, and we explain it."""
 
+import re
+
 from drop_dash.model.options import letter_index
 from drop_dash.model.problems import Report
 from drop_dash.model.records import Gold, Prediction, Question, show_spans
@@ -9,8 +11,10 @@ from drop_dash.rules.choice import answers as options
 from drop_dash.rules.choice.view import show_options
 from drop_dash.rules.squad.score import score_answer
 from drop_dash.rules.text_answers.describe import describe_text, diagnose_text
-from drop_dash.rules.text_answers.lenient import same_answer
+from drop_dash.rules.text_answers.lenient import meaning, same_answer
 from drop_dash.rules.text_answers.view import show_text
+
+_WITH_UNIT = re.compile(r"([-$€£]{0,2}\d[\d,.]*+)((?: (?!(?:or|and|dozen|trillion)\b)[a-z]++){1,3})")
 
 
 def describe(question: Question, report: Report) -> Cells:
@@ -23,7 +27,14 @@ def plain_verdict(question: Question, prediction: Prediction) -> float:
     """For an answer that the log did not score, such as the one that an output states."""
     if question.options:
         return options.accuracy(question, prediction, options.chosen_by(question, prediction))
-    return float(any(same_answer(prediction.spans, gold.spans) for gold in question.golds))
+    forms = [prediction.spans, _without_unit(prediction.text)]
+    return float(any(same_answer(spans, gold.spans) for spans in forms for gold in question.golds))
+
+
+def _without_unit(answer: str) -> tuple[str, ...]:
+    """ "18" for "18 eggs", as a framework's own pattern would pick it out. "18 million" has no unit."""
+    match = _WITH_UNIT.fullmatch(answer)
+    return (match[1],) if match and meaning(answer)[1:] == meaning(match[2]) else (answer,)
 
 
 def _chosen(question: Question, prediction: Prediction, verdict: float) -> int | None:

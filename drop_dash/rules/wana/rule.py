@@ -44,12 +44,17 @@ PLACED_BY_INDICES = Check(
     is_problem=False,
 )
 _LENGTHS = Bins(2000, 5000, 10_000, 25_000, 50_000, unit=" chars")
+# Those of WANA, and of the first TyDi QA, whose files have the same layout.
+_LANGUAGES = (
+    "armenian azerbaijani farsi hebrew tajik turkish "
+    "arabic bengali english finnish indonesian japanese korean russian swahili telugu thai"
+)
 _VARIETIES = {
     "arabic_algeria": "Algerian Arabic",
     "arabic_egypt": "Egyptian Arabic",
     "arabic_iraq": "Iraqi Arabic",
     "arabic_jordan": "Jordanian Arabic",
-    **{name: name.capitalize() for name in ("armenian", "azerbaijani", "farsi", "hebrew", "tajik", "turkish")},
+    **{name: name.capitalize() for name in _LANGUAGES.split()},
 }
 _KINDS = ("span", "yes", "no", "no answer")
 

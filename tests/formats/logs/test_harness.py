@@ -219,3 +219,32 @@ def test_logged_scores_have_a_mean_over_prompts(write):
 def test_a_results_file_alone_is_called_a_summary(write):
     with pytest.raises(drop_dash.InputError, match=r"summary.*--log_samples"):
         drop_dash.load(write(f"run_{MONDAY}.json", {"results": {"arc": {"acc,none": 1}}, "config": {}}))
+
+
+def test_an_adapter_is_another_model_than_its_base(write):
+    write_run(write, "out", "quiz", MONDAY, "m", True, model_args="pretrained=m")
+    folder = write_run(write, "out", "quiz", TUESDAY, "m", False, model_args="pretrained=m,peft=tuned")
+    assert systems(folder) == {"m · quiz": 1, "m@tuned · quiz": 0}
+
+
+def test_a_vote_is_not_held_against_its_first_output(write):
+    outputs = [["The answer is 4.", "The answer is 5.", "The answer is 5."]]
+    row = generated(0, "5", "5", exact_match=1.0) | {"resps": outputs, "filter": "maj@3"}
+    assert drop_dash.load(write("samples_sums.jsonl", [row]), extract=True).scores["em"] == 1
+
+
+def test_a_stated_number_may_have_a_unit(write):
+    said = ["18 eggs", "$18 a day", "18 million", "18 or more", "18 dozen", "180 eggs"]
+    rows = [generated(at, "18", "?", output=f"The answer is {text}.", exact_match=0) for at, text in enumerate(said)]
+    assert drop_dash.load(write("samples_sums.jsonl", rows), extract=True).frame["em"].tolist() == [1, 1, 0, 0, 0, 0]
+
+
+def test_a_log_serves_as_the_gold_of_another_run(write):
+    log = write("samples_quiz.jsonl", [generated(at, "Oslo", "Bern", exact_match=0.0) for at in range(2)])
+    assert headline(drop_dash.load({0: "Oslo", 1: "Rome"}, gold=log)) == ("f1", 0.5)
+
+
+def test_a_lone_continuation_is_no_contradiction(write):
+    rows = [scored(at, [["It was the", " end"]], [-1], " end", {"text": f"Text {at}"}, acc=at // 2) for at in range(4)]
+    run = drop_dash.load(write("samples_endings.jsonl", rows))
+    assert (headline(run), run.notes) == (("acc", 0.5), [])

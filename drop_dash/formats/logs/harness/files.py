@@ -16,7 +16,7 @@ from drop_dash.model.problems import BadRow
 _TIME = r"\d{4}-\d\d-\d\dT[\d.:-]+\d"
 _RESULTS = re.compile(r"results(_[\dT.:-]+)?\.json(\.gz)?", re.IGNORECASE)
 _SAMPLES = re.compile(rf"samples_(?P<task>.+?)(_(?P<time>{_TIME}))?")
-_CHECKPOINT = re.compile(r"\b(?:revision|subfolder|gguf_file)(?:=|__|': ')([^,']+)")
+_CHECKPOINT = re.compile(r"\b(?:revision|subfolder|gguf_file|peft|delta|lora_local_path)(?:=|__|': ')([^,']+)")
 
 
 class Summary(NamedTuple):

@@ -35,14 +35,15 @@ def _settle_scored(samples: Sequence[Sample], task: str, log: Log) -> str:
     is_plain = all(scores.get("acc", 0) in (0, 1) for scores in stored)
     golds: _Golds = _gold_options(samples) if is_plain else [sample.keys.get("labels", []) for sample in samples]
     contradictions = _contradictions(samples, golds)
+    has_options = any(len(sample.question.options) > 1 for sample in samples)
     if is_plain and contradictions >= max(2, len(samples) / 20):
-        log.note(f"The logged verdicts of {task} do not follow from its targets, so the log's own scores are used.")
+        if has_options:  # a lone continuation is right if the model would have written it
+            log.note(f"The logged verdicts of {task} do not follow from its targets, so the log's own scores are used.")
         is_plain, golds = False, [[] for _ in samples]
     for sample, found in zip(samples, golds, strict=True):
         set_options(sample.question, sample.question.options, found)
     _remove_delimiter(samples, golds)
     logged = {name for scores in stored for name in scores}
-    has_options = any(len(sample.question.options) > 1 for sample in samples)
     return "choice" if is_plain and has_options and (not logged or logged & {"acc", "acc_norm"}) else "logged"
 
 

@@ -1,6 +1,7 @@
 """The rows of one `--log_samples` file, of any version. Only what is needed of a row is kept."""
 
 import math
+import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from drop_dash.model.records import Choices, Generation, Lookup, Prediction, Que
 
 _ROW_FIELDS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
 _KEY_FIELDS = ("answer", "label", "gold", "answerKey", "answer_right_ending")
+_VOTE = re.compile(r"maj(@|ority)|vote")
 
 
 class Sample(NamedTuple):
@@ -69,7 +71,8 @@ def _sample(row: Row, context: Context, documents: Documents) -> Sample:
         _add_scores(question, prediction, doc, requests, responses)
     else:
         prediction.spans = (_first_text(responses),)
-        prediction.generation = Generation(prompt, _first_text(values.get("resps")))
+        if not _VOTE.search(str(values.get("filter"))):  # a vote's answer is no single output's
+            prediction.generation = Generation(prompt, _first_text(values.get("resps")))
         layout = _add_golds(question, doc, target, context)
         named = ("query_id", "id", "question_id") if context.role == "beside gold" else ("query_id",)
         if ids := [doc[name] for name in named if doc.get(name) not in (None, "")]:

@@ -1,4 +1,4 @@
-"""The output folder of transformers' run_qa. Its predictions are {id: answer}; the other files are set aside."""
+"""What lies beside predictions in an output folder, such as that of transformers' run_qa, and is set aside."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,8 @@ _SIDE_FILE = re.compile(
     r"\.json"
 )
 
+_ABOUT_THE_RUN = re.compile(r".*/((eval|test|train|run|model)_)?(config|args|h?params|metrics|metadata|summary)\.json")
+
 
 def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
     folders = {match[1]: sheet for sheet in sheets if (match := _PREDICTIONS.fullmatch(sheet.name))}
@@ -26,4 +28,15 @@ def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
     return groups
 
 
+def _claim_settings(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
+    """By name, since {"seed": 1, "f1": 0.7} looks just like {id: answer}."""
+    side = [sheet for sheet in sheets if sheet.document and _ABOUT_THE_RUN.fullmatch(sheet.name)]
+    others = [sheet for sheet in sheets if sheet not in side]
+    if not side or not others:
+        return []
+    others[0].log.note(f"Left out, as they are named like settings or results: {listed([s.name for s in side], 6)}.")
+    return [side]
+
+
 RUN_QA_SIDE_FILES = Reader(_claim, lambda sheets, context: [])
+SETTINGS_FILES = Reader(_claim_settings, lambda sheets, context: [])
