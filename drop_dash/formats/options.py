@@ -1,5 +1,6 @@
 """The options of a multiple-choice question, and which of them an answer key names."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import takewhile
@@ -13,6 +14,7 @@ from drop_dash.model.problems import BadRow
 from drop_dash.model.records import Gold
 
 KeyReading = Callable[[str, Sequence[str]], int | None]
+_BETWEEN_LETTERS = re.compile(r"\band\b|[\s,;|&/+()]+")
 _PREFIXES = ("option", "options", "choice", "choices")
 _COLUMN_NAMES: list[tuple[str, Sequence[str | int]]] = [
     *((prefix, ascii_lowercase) for prefix in ("", "answers", "answer", *_PREFIXES)),
@@ -91,6 +93,15 @@ def by_number(key: str, options: Sequence[str]) -> int | None:
 
 def by_text(key: str, options: Sequence[str]) -> int | None:
     return next((index for index, text in enumerate(options) if key.strip() == text.strip() != ""), None)
+
+
+def several_letters(text: str, option_count: int) -> tuple[str, ...]:
+    """The letters of "AD" or "d, a", in order. Empty unless the text is several options' letters."""
+    letters = _BETWEEN_LETTERS.sub("", text) if len(text) < 100 else ""
+    is_word = text.isalpha() and not text.isupper() and list(text) != sorted(text)
+    indices = {letter_index(letter, option_count) for letter in letters}
+    is_several = len(indices) == len(letters) > 1 and None not in indices and not is_word
+    return tuple(sorted(letters.upper())) if is_several else ()
 
 
 def fitting_readings(readings: Sequence[KeyReading], keys: Sequence[tuple[Any, Sequence[str]]]) -> list[KeyReading]:

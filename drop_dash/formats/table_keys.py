@@ -17,6 +17,7 @@ from drop_dash.formats.options import (
     fitting_readings,
     labelled_options,
     option_gold,
+    several_letters,
 )
 from drop_dash.formats.table_fields import Fields
 from drop_dash.model.options import MOST_OPTIONS, OPTION_NAMES, letter_index
@@ -24,21 +25,16 @@ from drop_dash.model.problems import BadRow, Log, quoted
 from drop_dash.model.records import Gold
 
 Options = tuple[str, ...]
-_BETWEEN_LETTERS = re.compile(r"\band\b|[\s,;|&/+()]+")
 _GOLD_LIKE = re.compile("answer|gold|label|target|correct|key|solution", re.IGNORECASE)
 _NUMBERS = tuple(map(str, range(MOST_OPTIONS + 1)))
-_WAYS = {by_letter: "a letter", by_index: "counted from 0", by_number: "counted from 1", by_text: "an option's text"}
+_WAYS: dict[KeyReading, str] = {
+    by_letter: "a letter",
+    by_index: "counted from 0",
+    by_number: "counted from 1",
+    by_text: "an option's text",
+}
 # With this many rows, a column that always equals the key does not do so by chance.
 _ENOUGH_ROWS = 30
-
-
-def _several_letters(text: str, option_count: int) -> tuple[str, ...]:
-    """The letters of "AD" or "d, a", in order. Empty unless the text is several options' letters."""
-    letters = _BETWEEN_LETTERS.sub("", text) if len(text) < 100 else ""
-    is_word = text.isalpha() and not text.isupper() and list(text) != sorted(text)
-    indices = {letter_index(letter, option_count) for letter in letters}
-    is_several = len(indices) == len(letters) > 1 and None not in indices and not is_word
-    return tuple(sorted(letters.upper())) if is_several else ()
 
 
 class AnswerKeys:
@@ -112,7 +108,7 @@ class AnswerKeys:
     def _gold(self, key: str, labels: Options, options: Options) -> Gold:
         if (index := self._index(key, labels, options)) is not None:
             return option_gold(index)[0]
-        if letters := _several_letters(key, len(options)):
+        if letters := several_letters(key, len(options)):
             return Gold("option", letters)
         if key.strip() in ("", "-1"):
             raise BadRow(f"the key is {quoted(key)}, a placeholder, as in a test split whose answers are hidden")
@@ -133,7 +129,7 @@ class AnswerKeys:
         if is_like_key and (index := self._index(text, labels, options)) is not None:
             return (OPTION_NAMES[index],)
         is_key_of_several = isinstance(key, list) or (isinstance(key, str) and len(key) > 1) or not self.gold
-        return (len(text) > 1 and is_key_of_several and _several_letters(text, len(options))) or spans
+        return (len(text) > 1 and is_key_of_several and several_letters(text, len(options))) or spans
 
     def copies(self, used: frozenset[str]) -> set[str]:
         """The columns that only repeat the key, as its index, number, letter or text."""

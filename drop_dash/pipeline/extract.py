@@ -1,15 +1,17 @@
-"""The third stage: finds the answer that each raw output states. It never sees a gold."""
+"""The third stage: finds the answer that each raw output states. It never reads what a gold says."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from drop_dash.formats.logs.scores import JUDGED
+from drop_dash.formats.options import several_letters
 from drop_dash.model.columns import AGREES, CUT_OFF, DIFFERS, NOT_STATED
 from drop_dash.model.options import letter_index
 from drop_dash.model.problems import InputError, quoted
 from drop_dash.model.records import Pair, Prediction, Question, Stated
 from drop_dash.model.settings import Settings
-from drop_dash.text.stated import by_pattern, looks_like_output, stated_option, stated_text
+from drop_dash.text.stated import Numbered, Statement, by_pattern, looks_like_output, stated_option, stated_text
 from drop_dash.text.words import forms
 
 _CUT_REASONS = {"length", "max_tokens", "max_output_tokens", "model_length"}
@@ -52,17 +54,42 @@ def extract(pairs: Sequence[Pair], pattern: re.Pattern[str] | None) -> None:
         output = prediction.generation.output
         if not output and len(prediction.spans) != 1:
             continue  # a list of spans is an answer already
-        text, options = output or prediction.text, question.options
-        if pattern:
-            found = by_pattern(text, pattern, options)
-        else:
-            found = stated_option(text, options) if options else stated_text(text)
+        if JUDGED in prediction.stored and not pattern:
+            continue
+        text = output or prediction.text
+        found = _statement(text, question, prediction.generation.prompt, pattern)
         is_cut = found.is_unfinished or (prediction.generation.finish_reason or "").lower() in _CUT_REASONS
         stored = None if text == prediction.text else prediction.text
         prediction.stated = Stated(
             found.answer, found.rule, found.start, found.end, is_cut and not found.answer, stored
         )
         prediction.generation = prediction.generation._replace(output=text)
+
+
+def _statement(text: str, question: Question, prompt: str | None, pattern: re.Pattern[str] | None) -> Statement:
+    options = question.options
+    if not options or len(question.golds[0].spans) > 1:  # the second asks for several options
+        found = by_pattern(text, pattern) if pattern else stated_text(text)
+        if not options:
+            return found
+        if letters := several_letters(found.answer, len(options)):
+            return found._replace(answer=", ".join(letters))
+    if _is_numbered(question, prompt):
+        options = Numbered(options)
+    return by_pattern(text, pattern, options) if pattern else stated_option(text, options)
+
+
+def _is_numbered(question: Question, prompt: str | None) -> bool:
+    """Whether the model saw its options as 1, 2, 3: by the prompt, or else by what the file calls them."""
+    count = len(question.options)
+    if prompt:
+        return any(f"{count}{sign} {question.options[-1]}" in prompt for sign in ".):")
+    labels = question.option_labels
+    return bool(labels) and labels == tuple(map(str, range(1, count + 1))) != question.options
+
+
+def _stated_spans(stated: Stated, option_count: int) -> tuple[str, ...]:
+    return tuple(stated.answer.split(", ")) if option_count else (stated.answer,)
 
 
 def sampled_note(pairs: Sequence[Pair]) -> str:
@@ -81,7 +108,9 @@ def agreement(prediction: Prediction, option_count: int) -> str:
         return AGREES
     if not stated.answer:
         return CUT_OFF if stated.is_cut_off else NOT_STATED
-    if option_count:
+    if option_count and ", " in stated.answer:
+        is_same = tuple(sorted(prediction.spans)) == _stated_spans(stated, option_count)
+    elif option_count:
         is_same = letter_index(prediction.text, option_count) == letter_index(stated.answer, option_count)
     elif len(prediction.spans) > 1:
         is_same = sorted(forms(prediction.text)) == sorted(forms(stated.answer))
@@ -95,7 +124,7 @@ def as_stated(prediction: Prediction, option_count: int) -> Prediction:
     found = prediction
     if prediction.stated and agreement(prediction, option_count) != AGREES:
         evidence = prediction.evidence._replace(spans=(), byte_range=(None, None))
-        found = replace(prediction, spans=(prediction.stated.answer,), stored={}, evidence=evidence)
+        found = replace(prediction, spans=_stated_spans(prediction.stated, option_count), stored={}, evidence=evidence)
     if prediction.variants:
         variants = {
             name: variant and (variant[0], as_stated(variant[1], len(variant[0].options)))

@@ -74,6 +74,8 @@ def misextraction(run: ScoredRun) -> list[Finding]:
         return []
     stored, stated = found.stored_scores[metric], found.scores[metric]
     outputs = len(run.frame) * (len(run.system.runs) if run.system else 1)
+    if run.extraction and run.extraction[0][metric].equals(run.extraction[1][metric]):
+        return []  # no question's score depends on it
     if found.changed < _MANY_CHANGED * outputs and abs(stated - stored) < _LARGE_GAP:
         return []
     none = f", and {found.no_answer:,} state none" * bool(found.no_answer)

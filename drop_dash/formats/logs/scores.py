@@ -10,6 +10,9 @@ from drop_dash.model.options import VERDICT
 from drop_dash.model.problems import Log, listed
 from drop_dash.model.records import Prediction
 
+# In `Prediction.stored`: the log calls the answer right although it does not contain the gold, so tests or a judge
+# decided. No comparison of texts can overrule that.
+JUDGED = "judged right"
 _OUR_NAMES = {"exact_match": "em", "exact": "em", "f1_score": "f1", "accuracy": "acc"}
 # They may lie between 0 and 1, but higher is not better.
 _NO_SCORE = re.compile(

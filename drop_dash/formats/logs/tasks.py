@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
-from drop_dash.formats.logs.scores import share_metrics
+from drop_dash.formats.logs.scores import JUDGED, share_metrics
 from drop_dash.formats.reading import Context, Reading
 from drop_dash.model.problems import Check, InputError, Log, Place, listed, quoted
 from drop_dash.model.records import Prediction, Question
@@ -134,6 +134,7 @@ def _with_scores(tasks: list[Task], context: Context, own_rule: str, log: Log) -
             log.report(UNSCORED_TASK, Place(task.file), quoted(task.name))
         elif needs_scores:
             _leave_out_unscored(task)
+            _mark_judged(task)
     headlines = list(dict.fromkeys(task.metrics[0] for task in scored))
     if len(headlines) == 1:
         return scored, tuple(name for name in scored[0].metrics if all(name in task.metrics for task in scored))
@@ -165,6 +166,14 @@ def _leave_out_unscored(task: Task) -> None:
             variants[name] = variant if variant and headline in variant[1].stored else None
     for pairs in task.repeats.values():
         pairs[:] = [pair for pair in pairs if headline in pair[1].stored]
+
+
+def _mark_judged(task: Task) -> None:
+    for question, found in task.pairs:
+        if not question.options and found.stored[task.metrics[0]] == 1:
+            answer = found.text.casefold()
+            if all(gold.is_blank or gold.spans[0].casefold() not in answer for gold in question.golds):
+                found.stored[JUDGED] = 1
 
 
 def _pool(tasks: Sequence[Task], log: Log) -> None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 from drop_dash.text.stated.phrases import any_of, lower, phrases
-from drop_dash.text.stated.texts import read_text
+from drop_dash.text.stated.texts import LONGEST_ANSWER, read_text
 
 _OTHER_LETTERS = {own: latin for letters in phrases("letters") for own, latin in zip(letters, "ABCDE", strict=True)}
 _OTHER_LETTERS["الف"] = "A"
@@ -24,10 +24,21 @@ _SECOND_LETTER = re.compile(
     rf"(?:{any_of('option')} )?[*(]{{0,3}}(?P<letter>[A-Z])\b[*)]{{0,3}}+"
     rf"(?! (?!{any_of('either', 'both', 'because')})[a-z])"
 )
+_NUMBER = re.compile(
+    rf"(?P<opening>{_OPENING}{{0,40}}+(?:(?i:(?:the )?{any_of('option')}){_OPENING}{{0,8}}+){{0,2}})"
+    rf"(?<!-)#?(?P<number>[1-9]\d?)(?!\w)(?P<closing>{_CLOSING}{{0,6}})"
+)
+# "2.5", "2 + 3", "2%", "2 or 3", "(2), (3)"
+_NUMBER_GOES_ON = re.compile(rf"[.:]\d|%|(?: ?[-+*×/=^,&] ?|,? {any_of('either', 'both')} )[(*]{{0,3}}\d")
+NUMBERED_ITEM = re.compile(r"\n?[ *#-]{0,6}\(?\d\d?[.):]")
 _LETTER_AFTER = re.compile(r" \([A-Z]\)$")
 _LIST_ITEM = re.compile(r"^[ *#-]{0,6}(?:[^\W\d]{1,10} )?\(?([A-Z])[.):]", re.MULTILINE)
 _TOKEN = re.compile(r"-?\d+(?:[.,/:]\d+)*|[^\W\d_]+|[-+×*/=<>≤≥^√]")
 _NOT_THE_END = frozenset(("+", "-", "×", "*", "/", "=", "^", "x", "times", *phrases("either", "both")))
+
+
+class Numbered(tuple[str, ...]):
+    """Options that were shown as 1, 2, 3. Such a number then names an option, even if it is another's text."""
 
 
 def listed_letters(text: str) -> list[str]:
@@ -66,6 +77,8 @@ def _begins_with(words: list[str], option: list[str]) -> bool:
 
 def read_letter(text: str, start: int, options: Sequence[str]) -> tuple[str, int] | None:
     """The option's letter that stands at `start`, and where it ends. The letter is "" when two are offered."""
+    if isinstance(options, Numbered) and (by_number := _read_number(text, start, options)):
+        return by_number
     found = _LETTER.match(text, start)
     if not found:
         return None
@@ -85,10 +98,29 @@ def read_letter(text: str, start: int, options: Sequence[str]) -> tuple[str, int
     return letter, end
 
 
+def _read_number(text: str, start: int, options: Sequence[str]) -> tuple[str, int] | None:
+    found = _NUMBER.match(text, start)
+    if not found or int(found["number"]) > min(len(options), len(ascii_uppercase)):
+        return None
+    letter, end = ascii_uppercase[int(found["number"]) - 1], found.end()
+    if _NUMBER_GOES_ON.match(text, end) or (not found["closing"] and _NEXT_WORD.match(text, end)):
+        return None
+    rest, _, below = text[end : end + LONGEST_ANSWER].partition("\n")
+    _, line_break, before = found["opening"].rpartition("\n")
+    begins_line = line_break or not text[max(start - 1, 0) : start].strip("\n")
+    if begins_line and any(map(str.isalnum, rest)) and not any(map(str.isalpha, before)):
+        # It may number a step of the reasoning, or begin a list of the options.
+        is_own_text = option_with_text(rest.lstrip(" -:."), options) == letter
+        return (letter, end) if is_own_text and not NUMBERED_ITEM.match(below) else None
+    return letter, end
+
+
 def read_option(text: str, start: int, options: Sequence[str]) -> tuple[str, int] | None:
     """The option that is named at `start` by letter or by text, and where the naming ends."""
     by_letter = read_letter(text, start, options)
     if by_letter and (text[by_letter[1] - 1] in ")*}" or text[by_letter[1] : by_letter[1] + 2].strip(".\n") == ""):
+        return by_letter
+    if by_letter and isinstance(options, Numbered) and text[by_letter[1] - 1].isdigit():
         return by_letter
     # The text goes first here, as it may begin like a letter: "B cells", "E. coli".
     if (answer := read_text(text, start)) and (len(answer[0]) > 1 or not by_letter):

@@ -2,7 +2,14 @@
 
 import re
 
-from drop_dash.text.stated.letters import listed_letters, option_with_text, read_letter, read_option
+from drop_dash.text.stated.letters import (
+    NUMBERED_ITEM,
+    Numbered,
+    listed_letters,
+    option_with_text,
+    read_letter,
+    read_option,
+)
 from drop_dash.text.stated.output import Found, Output
 from drop_dash.text.stated.phrases import any_of
 from drop_dash.text.stated.sentences import LAST_LINK, NEGATION
@@ -57,6 +64,8 @@ def _ends_list(output: Output, start: int) -> bool:
     above = output.text[:start].removesuffix("\n").rpartition("\n")[2]
     if output.options is None:
         return _NUMBER.fullmatch(above.strip()) is not None
+    if isinstance(output.options, Numbered) and NUMBERED_ITEM.match(above) and NUMBERED_ITEM.match(output.text, start):
+        return True
     is_item = output.text.startswith("(", start) or listed_letters(output.text[start:])
     if is_item and listed_letters(output.text[:start].rstrip().rpartition("\n")[2]):
         return True

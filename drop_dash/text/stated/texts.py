@@ -15,6 +15,7 @@ BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
 _BOX = re.compile(r"\\(?:boxed|fbox) ?(?=\{)")
 _BULLETS = re.compile(r"[^\n:]{1,80}(?:\n[-*] [^\n:]{1,80}$)+", re.MULTILINE)
 _WORKING = re.compile(r"(?<=\d) \([^()]*[-+*×/=] [^()]*\)$")  # "14 (38 - 24)"
+_SUM = re.compile(r"^[\d.,$%() ]++[-−+*×x/÷][-−+*×x/÷\d.,$%() ]++= ?(?=[-−$]?\d[^=]*+$)")  # of "38 - 24 = 14"
 _MORE_ITEMS = re.compile(rf",? (?:{any_of('either', 'both')} )?[*\"“]")
 _NO_ABBREVIATION = r"(?<!\b[^\W\d].)(?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|No|vs|Ft|Lt).)(?<!\b(?:Mrs|Gen|Col|Rev).)(?<!Prof.)"
 _SENTENCE_END = re.compile(
@@ -102,7 +103,7 @@ def read_text(text: str, start: int) -> tuple[str, int] | None:
         ends = (end.start() for end in _SENTENCE_END.finditer(line) if not (end[1] or "").islower())
         line = line[: next(ends, len(line))]
         bold = BOLD.findall(line)
-        answer = _WORKING.sub("", clean(bold[0] if len(bold) == 1 else line))
+        answer = _SUM.sub("", _WORKING.sub("", clean(bold[0] if len(bold) == 1 else line)))
     if not any(map(str.isalnum, answer)) or answer.endswith(":") or (answer.endswith("?") and answer.count(" ") > 4):
         return None
     return answer, start + len(line)
