@@ -64,7 +64,8 @@ def _views(run: ScoredRun, rows: Iterable[int]) -> list[QuestionView]:
 def html_of(views: Sequence[QuestionView], signature: str, excerpt: bool) -> str:
     questions = [lines_of(view, excerpt) for view in views]
     cards = "".join(f'<div style="{_CARD}">{"".join(map(_html_line, lines))}</div>' for lines in questions)
-    legend = " ".join(f'<mark style="{_CSS[style]}">{STYLE_LABELS[style]}</mark>' for style in styles_in(questions))
+    legend = ", ".join(f'<mark style="{_CSS[style]}">{STYLE_LABELS[style]}</mark>' for style in styles_in(questions))
+    legend = legend and f"Highlights: {legend}."
     footer = f'<div style="font-size:.85em">{legend} <span style="opacity:.8">{escape(signature)}</span></div>'
     return f'<div style="font-family:system-ui,sans-serif;max-width:60em;text-align:left">{cards}{footer}</div>'
 
@@ -79,7 +80,8 @@ def _html_line(line: Line) -> str:
         content = f'<div dir="{direction}" style="width:fit-content;text-align:start">{marked}</div>'
     # In a notebook, the classes keep MathJax from reading dollar signs as formulas.
     value = f'<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">{content}</div>'
-    return f'<div style="opacity:.8">{escape(line.label)}</div>{value}'
+    rule = '<div style="grid-column:1/-1;border-top:1px solid rgba(128,128,128,.4)"></div>' * (line.label == "Run")
+    return f'{rule}<div style="opacity:.8">{escape(line.label)}</div>{value}'
 
 
 def _html_segment(segment: Segment) -> str:

@@ -63,7 +63,8 @@ def latex_of(views: Sequence[QuestionView], signature: str, excerpt: bool) -> st
         )
         for lines in questions
     ]
-    legend = " ".join(rf"\dd{style}{{{STYLE_LABELS[style]}}}" for style in styles_in(questions))
+    legend = ", ".join(rf"\dd{style}{{{STYLE_LABELS[style]}}}" for style in styles_in(questions))
+    legend = legend and f"Highlights: {legend}."
     start = rf"\begingroup\small\setlength{{\fboxsep}}{{0pt}}{setup}"
     end = rf"\noindent {legend}\par\endgroup"
     return "\n".join([f"% {one_line(signature)}", needs, *_MACROS, start, "\n\\medskip\\hrule\n".join(body), end, ""])

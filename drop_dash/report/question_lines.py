@@ -29,6 +29,7 @@ def style_of(roles: Sequence[Role]) -> Style | None:
 
 def styles_in(questions: Sequence[Sequence[Line]]) -> list[Style]:
     used = {style_of(roles) for lines in questions for line in lines for _, roles in line.text}
+    used |= {"gold", "predicted"} if "both" in used else set()
     return [style for style in STYLE_LABELS if style in used]
 
 
@@ -52,7 +53,8 @@ def _answer(answer: Answer, excerpt: bool) -> Iterator[Line]:
     detail, shown = answer.detail, excerpt_of if excerpt else list
     if detail.prediction is not None:
         label = "Stated" if answer.is_stated else "Prediction"
-        yield Line(label, _spans(detail.prediction, ("predicted",)), _joined([answer.head, detail.expression or ""]))
+        head = answer.head and f"head: {answer.head}"
+        yield Line(label, _spans(detail.prediction, ("predicted",)), _joined([head, detail.expression or ""]))
     if answer.outcome:
         yield Line("Score", [], _joined([answer.outcome, *map(" ".join, answer.scores)]))
     if answer.cause:

@@ -82,6 +82,7 @@ export class RowList {
   /** @type {Rows | undefined} */ rows;
   /** @type {string | undefined} */ selected;
   /** @type {Map<number, HTMLElement>} */ nodes = new Map();
+  height = 0;
 
   /** @param {(key: string, position: number) => void} onPick @param {(key: string) => string} marksOf */
   constructor(onPick, marksOf) {
@@ -93,7 +94,17 @@ export class RowList {
       const row = target instanceof Element && target.closest("[data-key]");
       if (row instanceof HTMLElement) onPick(String(row.dataset.key), Number(row.dataset.position));
     };
-    new ResizeObserver(() => this.draw()).observe(this.node);
+    new ResizeObserver(() => this.resize()).observe(this.node);
+  }
+
+  /** The review's controls may grow, but never over the selected row. */
+  resize() {
+    const { node, height } = this;
+    const row = node.querySelector("[aria-selected=true]");
+    const bottom = row instanceof HTMLElement ? row.offsetTop + row.offsetHeight - node.scrollTop : 0;
+    this.height = node.clientHeight;
+    if (bottom > this.height && bottom <= height + 1) node.scrollTop += bottom - this.height;
+    this.draw();
   }
 
   /** @param {Rows} rows @param {number} position to bring into view */

@@ -153,7 +153,11 @@ class QuestionBrowser {
     this.show(key, position).catch((error) => key === this.key && this.fail(error));
     // Browsers limit how often the URL may change, so a key that is held down writes it on release.
     if (!this.isKeyHeld) writePlace({ q: key });
-    if (this.node.getBoundingClientRect().bottom > innerHeight + 40) this.node.scrollIntoView({ block: "end", behavior: "smooth" });
+    this.bringIntoView();
+  }
+
+  bringIntoView() {
+    if (this.node.getBoundingClientRect().bottom > innerHeight + 20) this.node.scrollIntoView({ block: "end", behavior: "smooth" });
   }
 
   /** @param {string} key @param {number | null} position */
@@ -205,7 +209,10 @@ class QuestionBrowser {
   handleKey(event) {
     if (!this.node.isConnected) return;
     const by = stepOf(event);
-    if (this.review.press(characterOf(event))) event.preventDefault();
+    if (this.review.press(characterOf(event))) {
+      event.preventDefault();
+      this.bringIntoView();
+    }
     if (!by) return;
     event.preventDefault();
     this.isKeyHeld = event.repeat;
