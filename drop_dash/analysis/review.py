@@ -25,12 +25,18 @@ class ReviewSummary(NamedTuple):
 
 
 def subject_of(run: ScoredRun, row: int) -> Subject:
-    """What a tag on this row belongs to. A chosen option counts by its text, since its letter may differ by run."""
-    question = run.questions[row]
-    answer = str(run.frame["prediction"].iat[row]) if run.metrics else ""
-    _, _, option = answer.partition(". ")
-    fingerprint = as_hex(int(run.frame["fingerprint"].iat[row]))
-    return Subject(fingerprint, option if option and option in question.options else answer, question.id, question.text)
+    return subjects_of(run, np.array([row]))[0]
+
+
+def subjects_of(run: ScoredRun, rows: np.ndarray) -> list[Subject]:
+    """What a tag on each row belongs to. A chosen option counts by its text, since its letter may differ by run."""
+    answers = run.frame["prediction"].iloc[rows].tolist() if run.metrics else [""] * len(rows)
+    fingerprints, subjects = run.frame["fingerprint"].iloc[rows].tolist(), []
+    for row, fingerprint, answer in zip(rows.tolist(), fingerprints, map(str, answers), strict=True):
+        question, option = run.questions[row], answer.partition(". ")[2]
+        given = option if option and option in question.options else answer
+        subjects.append(Subject(as_hex(fingerprint), given, question.id, question.text))
+    return subjects
 
 
 def rows_about(run: ScoredRun, review: ReviewState) -> np.ndarray:
@@ -58,7 +64,8 @@ def without_review(run: ScoredRun) -> ScoredRun:
 
 
 def _with_columns(run: ScoredRun, review: ReviewState) -> ScoredRun | None:
-    keys = {row: subject_of(run, row).key for row in rows_about(run, review).tolist()}
+    rows = rows_about(run, review)
+    keys = {row: subject.key for row, subject in zip(rows.tolist(), subjects_of(run, rows), strict=True)}
     keys = {row: key for row, key in keys.items() if review.is_reviewed(key)}
     if not keys:
         return None

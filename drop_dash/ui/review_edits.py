@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from drop_dash.analysis.review import rows_about, subject_of
+from drop_dash.analysis.review import rows_about, subjects_of
 from drop_dash.model.problems import InputError
 from drop_dash.report.content import Questions
 from drop_dash.review import ReviewState, ReviewStore, Subject
@@ -20,7 +20,7 @@ def review_of_list(block: Questions, state: ReviewState) -> dict[str, Any]:
 
 def save_edit(block: Questions, position: int, store: ReviewStore, edit: dict[str, Any]) -> dict[str, Any]:
     """`position` is the question's in the block. The reply's `ids` are what undoes the edit."""
-    subjects, side = _subjects(block, position), edit.get("side")
+    subjects, side = _subjects(block, [position])[0], edit.get("side")
     if not (isinstance(side, int) and 0 <= side < len(subjects)):
         raise InputError(_NOT_UNDERSTOOD)
     ids = _apply(store, subjects[side], edit)
@@ -51,15 +51,15 @@ def _apply(store: ReviewStore, subject: Subject, edit: dict[str, Any]) -> list[s
     raise InputError(_NOT_UNDERSTOOD)
 
 
-def _subjects(block: Questions, position: int) -> list[Subject]:
-    """Of three or more runs only the gold is reviewed, for which any one will do."""
+def _subjects(block: Questions, positions: list[int]) -> list[tuple[Subject, ...]]:
+    """Each question's, by side. Of three or more runs only the gold is reviewed, for which any one will do."""
     sides = range(2 if len(block.runs) == 2 else 1)
-    return [subject_of(block.runs[side], int(block.rows[side][position])) for side in sides]
+    return list(zip(*(subjects_of(block.runs[side], block.rows[side][positions]) for side in sides), strict=True))
 
 
 def _reply(block: Questions, state: ReviewState, positions: list[int]) -> dict[str, Any]:
     keys = block.runs[0].frame["key"].iloc[block.rows[0][positions]].tolist()
-    marks = [[_marks(state, subject, len(block.runs) > 2) for subject in _subjects(block, at)] for at in positions]
+    marks = [[_marks(state, one, len(block.runs) > 2) for one in sides] for sides in _subjects(block, positions)]
     return {"tags": list(state.tag_keys.items()), "marks": list(zip(keys, marks, strict=True))}
 
 
