@@ -15,7 +15,7 @@ function answerLine({ text, outcome, remark, score }, side, direction) {
     "line",
     side !== null && runBadge(side),
     chip(text, "predicted", direction, outcome === "missing" ? "no prediction" : "no answer"),
-    el("span", "quiet answer-remark", el("span", "", remark)),
+    Object.assign(el("span", "quiet answer-remark", el("span", "", remark)), { title: remark }),
     outcomeLabel(outcome, score, "score"),
   );
 }
