@@ -2,21 +2,23 @@
 
 import argparse
 import json
-import subprocess
-import sys
 import tempfile
 import time
 import zipfile
-from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
+import drop_dash
+from benchmarks.processes import beside_parse
 from tests.builders import SAMPLES
 
-_PARSE = "import json, sys\nfor path in sys.argv[1:]: json.load(open(path, encoding='utf-8'))"
+_PARSES = {
+    "keeping every run, as the baseline for `score` does": "runs = [json.load(open(path, 'rb')) for path in sys.argv[1:]]",
+    "dropping each run once it is parsed": "for path in sys.argv[1:]: json.load(open(path, 'rb'))",
+}
 _QUESTIONS, _OUTPUT_CHARACTERS = 12_000, 1_000
-_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 def _contents(path: Path) -> bytes:
@@ -36,30 +38,6 @@ def _grown(sample: str) -> bytes:
     return json.dumps(rows).encode()
 
 
-def _megabytes(process: int) -> float:
-    """Of a process and all that it started. A page that several share counts once (Linux's PSS)."""
-    with suppress(OSError):  # it has just ended
-        folder = Path(f"/proc/{process}")
-        lines = (folder / "smaps_rollup").read_text().splitlines()
-        own = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
-        children = [int(child) for path in folder.glob("task/*/children") for child in path.read_text().split()]
-        return own + sum(map(_megabytes, children))
-    return 0
-
-
-def _measure(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    start, peak = time.perf_counter(), 0.0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
-        while child.returncode is None:
-            peak = max(peak, _megabytes(child.pid))
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_SECONDS_BETWEEN_LOOKS)
-    if child.returncode:
-        raise SystemExit(f"This failed: {' '.join(command)}")
-    return time.perf_counter() - start, peak
-
-
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.ranking", description=__doc__)
     parser.add_argument(
@@ -72,14 +50,28 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         paths = [f"{folder}/model_{number}.json" for number in range(args.runs)]
         size = sum(Path(path).write_bytes(content) for path, content in zip(paths, cycle(originals)))
-        ours, bare = (
-            [str(Path(sys.executable).with_name("drop-dash")), "rank", *paths],
-            [sys.executable, "-c", _PARSE, *paths],
-        )
-        rounds = [(_measure(bare)[0], *_measure(ours)) for _ in range(args.repeats)]  # in turns: drift hits both
-    parse, seconds, megabytes = map(median, zip(*rounds, strict=True))
-    result = f"{seconds:.1f} s, {seconds / parse:.2f}× the bare parse ({parse:.1f} s); {megabytes:.0f} MB"
-    print(f"| Work | Result |\n|---|---|\n| rank {args.runs} runs, {size >> 20:,} MB | {result} |")
+        print("| Work | Result |\n|---|---|")
+        for how, parse in _PARSES.items():
+            result = beside_parse(["rank", *paths], parse, paths, args.repeats)
+            print(f"| rank {args.runs} runs, {size >> 20:,} MB, beside a parse {how} | {result} |", flush=True)
+        print(f"| score one of them | {_extraction(paths[0], args.repeats)} |")
+
+
+def _extraction(path: str, repeats: int) -> str:
+    """Within one process, so without the start-up that both would share."""
+
+    def seconds() -> float:
+        start = time.perf_counter()
+        drop_dash.load(path).to_dict()
+        return time.perf_counter() - start
+
+    seconds()  # the imports
+    rounds = []
+    for _ in range(repeats):
+        with patch("drop_dash.pipeline.load.has_raw_outputs", return_value=False):
+            without = seconds()
+        rounds.append(seconds() / without)
+    return f"{median(rounds):.2f}× the time without extraction"
 
 
 if __name__ == "__main__":

@@ -1,14 +1,16 @@
 """`drop-dash score` beside a bare parse of the same files, and the analyses of a loaded run."""
 
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
+
+import psutil
 
 import drop_dash
+from benchmarks.processes import beside_parse
 from drop_dash.report.findings import search_slices
 
 # The baseline keeps DROP's records, as any scorer must to join them, and streams WANA's. Both it and
@@ -20,23 +22,9 @@ _PARSE = {
 }
 
 
-def _process(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak megabytes as Linux reports them."""
-    start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"This failed: {' '.join(command)}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def score(family: str, files: list[Path], repeats: int) -> str:
     paths = list(map(str, files))
-    ours = [str(Path(sys.executable).with_name("drop-dash")), "score", *["--gold"] * (len(files) > 1), *paths]
-    bare = [sys.executable, "-c", f"import json, sys\n{_PARSE[family]}", *paths]
-    rounds = [(_process(bare)[0], *_process(ours)) for _ in range(repeats)]  # in turns, so that drift hits both
-    parse, seconds, megabytes = map(median, zip(*rounds, strict=True))
-    return f"{seconds:.1f} s, {seconds / parse:.2f}× the bare parse ({parse:.1f} s); {megabytes:.0f} MB"
+    return beside_parse(["score", *["--gold"] * (len(files) > 1), *paths], _PARSE[family], paths, repeats)
 
 
 def _seconds(work: Callable[[], object], repeats: int) -> float:
@@ -49,17 +37,21 @@ def _seconds(work: Callable[[], object], repeats: int) -> float:
 
 
 def analyses(folder: Path, repeats: int) -> dict[str, str]:
-    start = time.perf_counter()
-    a, b = (drop_dash.load(folder / name, gold=folder / "gold.json") for name in ("run_a.jsonl", "run_b.jsonl"))
-    load = (time.perf_counter() - start) / 2
+    def load(name: str) -> tuple["drop_dash.Run", float, int]:
+        memory, start = psutil.Process().memory_info().rss, time.perf_counter()
+        run = drop_dash.load(folder / name, gold=folder / "gold.json")
+        return run, time.perf_counter() - start, psutil.Process().memory_info().rss - memory
 
-    def compare_afresh() -> object:
-        for run in (a, b):
-            vars(run).pop("fingerprints", None)
-        return drop_dash.compare(a, b).dimensions
-
+    (a, first, first_bytes), (b, second, second_bytes) = load("run_a.jsonl"), load("run_b.jsonl")
     times = {
-        "Compare": _seconds(compare_afresh, repeats),
-        "Slice search": _seconds(lambda: search_slices(a, a.frame), repeats),
+        "Compare": _seconds(lambda: drop_dash.compare(a, b).paired.dimensions, repeats),
+        "Slice search": _seconds(lambda: search_slices(a.scored, a.scored.frame), repeats),
     }
-    return {name: f"{seconds:.2f} s, {seconds / load:.2f}× loading one run" for name, seconds in times.items()}
+    results = {name: f"{seconds:.2f} s, {seconds / first:.2f}× loading one run" for name, seconds in times.items()}
+    del a, b
+    with patch("drop_dash.pipeline.load.collector_paused", nullcontext):
+        collecting = load("run_a.jsonl")[1]
+    return results | {
+        "A second run": f"{second / first:.2f}× the first's time, {second_bytes / first_bytes:.2f}× its memory",
+        "Loading with the garbage collector on": f"{collecting / first:.2f}× the time",
+    }

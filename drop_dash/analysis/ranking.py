@@ -20,7 +20,7 @@ from drop_dash.stats.ranking import Pair, pairwise_tests, tied_groups
 from drop_dash.stats.repeats import spread, system_estimate
 
 SET_ASIDE = Check("set_aside", "Runs set aside", "They are left out of the ranking.")
-UNSHARED = Check("not_in_every_run", "Runs with questions that others lack", "Those are left out of the ranking.")
+UNSHARED = Check("not_in_every_run", "Runs with questions that others lack", "Only the shared questions count.")
 
 
 class Standing(NamedTuple):

@@ -139,7 +139,7 @@ def _choose(
         choices[option] = Choice(taken, offered)
         log.note(
             f"Scores are for {option} {quoted(taken)}, one of {listed(offered, 10)}. "
-            f"Choose another in the sidebar or with --{option}."
+            f"You can choose another (--{option})."
         )
     return taken
 
