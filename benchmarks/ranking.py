@@ -15,8 +15,8 @@ from benchmarks.processes import beside_parse
 from tests.builders import SAMPLES
 
 _PARSES = {
-    "keeping every run, as the baseline for `score` does": "runs = [json.load(open(path, 'rb')) for path in sys.argv[1:]]",
-    "dropping each run once it is parsed": "for path in sys.argv[1:]: json.load(open(path, 'rb'))",
+    "that keeps every run": "runs = [json.load(open(path, 'rb')) for path in sys.argv[1:]]",
+    "that drops each run": "for path in sys.argv[1:]: json.load(open(path, 'rb'))",
 }
 _QUESTIONS, _OUTPUT_CHARACTERS = 12_000, 1_000
 

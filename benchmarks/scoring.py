@@ -36,22 +36,23 @@ def _seconds(work: Callable[[], object], repeats: int) -> float:
     return median(times)
 
 
-def analyses(folder: Path, repeats: int) -> dict[str, str]:
-    def load(name: str) -> tuple["drop_dash.Run", float, int]:
-        memory, start = psutil.Process().memory_info().rss, time.perf_counter()
-        run = drop_dash.load(folder / name, gold=folder / "gold.json")
-        return run, time.perf_counter() - start, psutil.Process().memory_info().rss - memory
+def _load(folder: Path, name: str) -> tuple["drop_dash.Run", float, int]:
+    """With the seconds and the bytes that it took."""
+    memory, start = psutil.Process().memory_info().rss, time.perf_counter()
+    run = drop_dash.load(folder / name, gold=folder / "gold.json")
+    return run, time.perf_counter() - start, psutil.Process().memory_info().rss - memory
 
-    (a, first, first_bytes), (b, second, second_bytes) = load("run_a.jsonl"), load("run_b.jsonl")
+
+def analyses(folder: Path, repeats: int) -> dict[str, str]:
+    (a, first, first_bytes), (b, second, second_bytes) = _load(folder, "run_a.jsonl"), _load(folder, "run_b.jsonl")
     times = {
         "Compare": _seconds(lambda: drop_dash.compare(a, b).paired.dimensions, repeats),
         "Slice search": _seconds(lambda: search_slices(a.scored, a.scored.frame), repeats),
     }
     results = {name: f"{seconds:.2f} s, {seconds / first:.2f}× loading one run" for name, seconds in times.items()}
-    del a, b
     with patch("drop_dash.pipeline.load.collector_paused", nullcontext):
-        collecting = load("run_a.jsonl")[1]
+        collecting = _load(folder, "run_b.jsonl")[1]
     return results | {
         "A second run": f"{second / first:.2f}× the first's time, {second_bytes / first_bytes:.2f}× its memory",
-        "Loading with the garbage collector on": f"{collecting / first:.2f}× the time",
+        "The same with the garbage collector on": f"{collecting / second:.2f}× the time",
     }
