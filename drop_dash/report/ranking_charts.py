@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from drop_dash.report import colours
-from drop_dash.report.charts import Figure, _across, _axis, _bar, _by_row, _errors, _label, _scale
+from drop_dash.report.charts import Figure, _across, _axis, _bar, _by_row, _errors, _label, _lines, _scale
 from drop_dash.report.export import percent
 
 _NAME_LENGTH = 48
+_COLUMNS_WIDTH = 80  # characters, in a narrow window
 
 
 class Cell(NamedTuple):
@@ -38,8 +39,11 @@ def score_dots(frame: pd.DataFrame, label: str) -> Figure:
     names = [
         _label(f"{rank}. {name}", _NAME_LENGTH, 1) for rank, name in zip(frame["rank"], frame["system"], strict=True)
     ]
-    xaxis = _scale(f"{label}, with 95% interval", range=[low, high])
-    return _by_row([track | {"base": low}, dots], names, 28 if len(frame) <= 15 else 20, xaxis=xaxis)
+    traces, xaxis = [track | {"base": low}, dots], _scale(f"{label}, with 95% interval", range=[low, high])
+    if len(frame) <= 15:
+        return _by_row(traces, names, 28, xaxis=xaxis)
+    # The foot of a long list is out of view.
+    return _by_row(traces, names, 20, top=46, bottom=4, xaxis=xaxis | {"side": "top"})
 
 
 def grid(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> Figure:
@@ -54,15 +58,20 @@ def grid(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> 
     hover = {"hovertext": [_label(cell.hover, 60, 4) for cell in cells], "hoverinfo": "text"}
     trace = _bar([cell.colour for cell in cells], (cell.text for cell in cells), **place, **text, **hover)
     longest = min(44, max(map(len, columns)))
-    is_slanted = longest > 3 and longest * len(columns) > 80
+    room = _COLUMNS_WIDTH // len(columns)
+    wrapped = [_label(name, max(room, 3)) for name in columns]
+    is_slanted = longest > 3 and any(len(line) > room or "…" in line for name in wrapped for line in name.split("<br>"))
     xaxis = _axis(
-        [_label(name, longest, 1) for name in columns],
+        [_label(name, longest, 1) for name in columns] if is_slanted else wrapped,
         side="top",
-        tickangle=-40 * is_slanted,
+        tickangle=-60 * is_slanted,
         tickfont={"size": 11},
         range=[-0.5, len(columns) - 0.5],
     )
     names = [_label(name, _NAME_LENGTH, 1) for name in rows]
-    figure = _by_row([trace], names, 32 if len(rows) <= 15 else 22, 26 + 4 * longest * is_slanted, 4, xaxis=xaxis)
-    figure["layout"]["margin"]["r"] = 4 + 4 * longest * is_slanted
+    top = 20 + 5 * longest if is_slanted else 11 + 15 * _lines(wrapped)
+    figure = _by_row([trace], names, 32 if len(rows) <= 15 else 22, top, 4, xaxis=xaxis)
+    # A slanted label leans over the columns to its right, which are at least 12 pixels wide.
+    overhang = max(3 * min(len(name), longest) - 12 * place for place, name in enumerate(reversed(columns)))
+    figure["layout"]["margin"]["r"] = 4 + overhang * is_slanted
     return figure

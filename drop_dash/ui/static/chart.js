@@ -1,9 +1,8 @@
 // st.plotly_chart builds every chart anew when its figure changes. These redraw in place, and only while in view.
 
-/** @typedef {{name: string, figure: string, links: (import("./navigation.js").Target | null)[]}} ChartData */
+import { forPaper } from "./paper.js";
 
-// In pixels. At the width of a paper's column, 12-pixel text then prints at about 7 points.
-const PAPER_WIDTH = 420;
+/** @typedef {{name: string, figure: string, links: (import("./navigation.js").Target | null)[]}} ChartData */
 
 /** @type {Promise<any> | undefined} */
 let plotly;
@@ -67,21 +66,12 @@ export class Chart {
     });
   }
 
-  /** As a data URL: black on white, and no wider than its labels need. @param {string} format */
+  /** As a data URL. @param {string} format */
   async picture(format) {
     const { data, layout } = JSON.parse(this.data.figure);
-    const columns = layout.xaxis?.tickvals?.length ?? 0;
-    const width = Math.max(PAPER_WIDTH, (layout.margin?.l ?? 0) + (layout.margin?.r ?? 0) + Math.max(190, 56 * columns));
-    const forPaper = {
-      ...layout,
-      paper_bgcolor: "white",
-      plot_bgcolor: "white",
-      font: { family: "Helvetica, Arial, sans-serif", size: 12, color: "black" },
-      xaxis: { ...layout.xaxis, automargin: true, tickangle: "auto" },
-      yaxis: { ...layout.yaxis, automargin: true },
-    };
-    const size = { width, height: Math.max(layout.height, 180), scale: format === "png" ? 4 : 1 };
-    return (await this.plotly).toImage({ data, layout: forPaper }, { format, ...size });
+    const fitted = forPaper(data, layout);
+    const size = { width: fitted.width, height: fitted.height, scale: format === "png" ? 4 : 1 };
+    return (await this.plotly).toImage({ data, layout: fitted }, { format, ...size });
   }
 
   async remove() {

@@ -7,17 +7,22 @@
 export function morph(node, wanted) {
   const children = [...wanted.childNodes];
   for (const [index, child] of children.entries()) {
+    // A notice that comes or goes must not put all that follows it out of step.
+    const surplus = () => node.childNodes.length - children.length;
+    while (surplus() > 0 && kind(node.childNodes[index]) !== kind(child)) node.childNodes[index].remove();
     const old = node.childNodes[index];
-    if (!old) node.appendChild(child);
-    else if (old instanceof HTMLElement && child instanceof HTMLElement && kind(old) === kind(child)) update(old, child);
+    const isAlike = old && kind(old) === kind(child);
+    if (!isAlike && surplus() < 0) node.insertBefore(child, old ?? null);
+    else if (isAlike && old instanceof HTMLElement && child instanceof HTMLElement) update(old, child);
     else if (!old.isEqualNode(child)) old.replaceWith(child);
   }
   while (node.childNodes.length > children.length) node.lastChild?.remove();
 }
 
-/** @param {HTMLElement} element */
-function kind(element) {
-  return [element.tagName, element.classList[0], element.dataset.key, element.getAttribute("name")].join();
+/** @param {Node} node */
+function kind(node) {
+  if (!(node instanceof HTMLElement)) return node.nodeName;
+  return [node.tagName, node.classList[0], node.dataset.key, node.getAttribute("name")].join();
 }
 
 /** @param {HTMLElement} old @param {HTMLElement} wanted */
@@ -25,7 +30,8 @@ function update(old, wanted) {
   const isChart = "chart" in old.dataset;
   for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
-    if (name === "open" || (isChart && name === "class") || old.getAttribute(name) === value) continue;
+    const isSetInBrowser = name === "open" || (isChart && name === "class") || (name === "style" && value === null);
+    if (isSetInBrowser || old.getAttribute(name) === value) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }

@@ -19,6 +19,18 @@ import { go, isAt, isPlainClick, resolve, setAll } from "./navigation.js";
 /** The ids of the files saved and the moves made, since the same data may be drawn twice. */
 const done = new Set();
 
+// In pixels, as in page.css.
+const GRID_ROW = 4;
+const GRID_GAP = 8;
+
+/** A card spans as many low rows as it needs, so the next moves up under it, however tall its neighbour is. */
+const cardSizes = new ResizeObserver((cards) => {
+  for (const { target, borderBoxSize } of cards) {
+    const rows = Math.ceil((borderBoxSize[0].blockSize + GRID_GAP) / GRID_ROW);
+    if (target instanceof HTMLElement) target.style.gridRowEnd = `span ${rows}`;
+  }
+});
+
 /** @param {string} name @param {string} href */
 function save(name, href) {
   Object.assign(el("a"), { href, download: name }).click();
@@ -42,6 +54,7 @@ class Page {
     this.data = data;
     this.node.classList.remove("dd-waiting");
     morph(this.node, Object.assign(el("template"), { innerHTML: data.html }).content);
+    for (const card of this.node.querySelectorAll(".dd-grid > *")) cardSizes.observe(card);
     this.dropCharts((box) => !this.node.contains(box));
     for (const box of /** @type {NodeListOf<HTMLElement>} */ (this.node.querySelectorAll("[data-chart]"))) {
       const chart = this.charts.get(box) ?? new Chart(box, data.plotlyUrl, (target) => this.follow(target));
