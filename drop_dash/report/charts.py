@@ -98,9 +98,10 @@ def _across(colour: Any, values: Iterable[float], text: Iterable[str] = (), **tr
 
 def _errors(table: pd.DataFrame, centre: str) -> dict[str, Any]:
     low, middle, high = (100 * table[name].to_numpy(float) for name in ("low", centre, "high"))
-    above, below = np.nan_to_num(high - middle), np.nan_to_num(middle - low)
+    # An interval that cannot be estimated gets no whiskers, since ones of no length would claim certainty.
+    above, below = ([None if np.isnan(end) else end for end in ends.tolist()] for ends in (high - middle, middle - low))
     style = {"color": colours.NEUTRAL, "thickness": 1.6, "width": 3}
-    return {"array": above.tolist(), "arrayminus": below.tolist(), **style}
+    return {"array": above, "arrayminus": below, **style}
 
 
 def score_bars(groups: pd.DataFrame, metric: str, label: str, chance: pd.Series | None) -> Figure:

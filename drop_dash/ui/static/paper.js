@@ -22,10 +22,11 @@ export function forPaper(data, layout) {
   const upright = layout.xaxis.tickangle ? 0 : labels.length * widthOf(labels);
   const slants = upright > Math.max(PAPER_WIDTH - margins, values, labels.length * NARROW_LABEL);
   const unbroken = labels.map((label) => label.replaceAll("_<br>", "_").replaceAll("<br>", " "));
+  const overhang = slants ? widthOf(unbroken) / 2 : 0;
   return {
     ...layout,
-    width: Math.max(PAPER_WIDTH, margins + Math.max(LEAST_PLOT_WIDTH, values, slants ? 0 : upright)),
-    height: Math.max(LEAST_HEIGHT, layout.height) + (slants ? widthOf(unbroken) / 2 : 0),
+    width: Math.max(PAPER_WIDTH, margins + Math.max(LEAST_PLOT_WIDTH, values + overhang, slants ? 0 : upright)),
+    height: Math.max(LEAST_HEIGHT, layout.height) + overhang,
     paper_bgcolor: "white",
     plot_bgcolor: "white",
     font: { family: "Helvetica, Arial, sans-serif", size: 12, color: "black" },
