@@ -39,7 +39,8 @@ def score_dots(frame: pd.DataFrame, label: str) -> Figure:
     names = [
         _label(f"{rank}. {name}", _NAME_LENGTH, 1) for rank, name in zip(frame["rank"], frame["system"], strict=True)
     ]
-    traces, xaxis = [track | {"base": low}, dots], _scale(f"{label}, with 95% interval", range=[low, high])
+    traces: list[Figure] = [track | {"base": low}, dots]
+    xaxis = _scale(f"{label}, with 95% interval", range=[low, high])
     if len(frame) <= 15:
         return _by_row(traces, names, 28, xaxis=xaxis)
     # The foot of a long list is out of view.
@@ -59,7 +60,7 @@ def grid(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> 
     trace = _bar([cell.colour for cell in cells], (cell.text for cell in cells), **place, **text, **hover)
     longest = min(44, max(map(len, columns)))
     room = _COLUMNS_WIDTH // len(columns)
-    wrapped = [_label(name, max(room, 3)) for name in columns]
+    wrapped = [_label(name, max(room - 2, 3)) for name in columns]
     is_slanted = longest > 3 and any(len(line) > room or "…" in line for name in wrapped for line in name.split("<br>"))
     xaxis = _axis(
         [_label(name, longest, 1) for name in columns] if is_slanted else wrapped,

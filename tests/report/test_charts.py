@@ -11,7 +11,7 @@ def test_an_interval_that_cannot_be_estimated_has_no_whiskers():
 
 def test_column_labels_slant_only_if_wrapping_cannot_fit_them():
     def angle(count):
-        columns = [f"several spans (n={number})" for number in range(count)]
+        columns = [f"several spans (n={100 + number})" for number in range(count)]
         return ranking_charts.grid([], ["system"], columns)["layout"]["xaxis"]["tickangle"]
 
     assert angle(4) == 0
