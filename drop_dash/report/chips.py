@@ -44,9 +44,7 @@ def status(
     shown: int, total: int, chips: Sequence[Option], link: Link | None = None, beside: Sequence[Block] = ()
 ) -> list[Block]:
     """One line, which ends with `beside`. `link` leads to the questions in view."""
-    count = (
-        f"{shown:,} of {counted(total, 'question')}" if chips or shown < total else f"All {counted(total, 'question')}"
-    )
+    count = (f"{shown:,} of " if chips or shown < total else "All " * (total > 1)) + counted(total, "question")
     line: list[Block] = [Text(count, link=link if shown else None)]
     if chips:
         line.append(Picker("Filters", [*chips, Option("Clear", Link(afresh=True))], "chips"))

@@ -20,7 +20,7 @@ from drop_dash.report.pages import checks, overview, slices
 from drop_dash.report.paired_scope import PairedScope
 from drop_dash.report.ranking_across import TABS
 from drop_dash.report.ranking_groups import group_heading, paper_table
-from drop_dash.report.scope import Scope, varies
+from drop_dash.report.scope import Scope, titled, varies
 from drop_dash.report.sections import contrasts, groups, review, trust, verdicts
 from drop_dash.report.view import View
 
@@ -63,7 +63,7 @@ def _run(name: str, run: ScoredRun, metric: str | None) -> Document:
         "Tags and notes": [*reviewed, *examples.notes(questions)],
         "Examples": _examples([*_failures(questions, 3), *examples.by_tag(questions, 3)]),
     }
-    return Document(f"{name} · {run.title}", sections, run.signature)
+    return Document(titled(name, run), sections, run.signature)
 
 
 def _comparison(systems: Mapping[str, ScoredRun], metric: str | None) -> Document:

@@ -10,7 +10,7 @@ from drop_dash.model.causes import CAUSES
 from drop_dash.model.columns import CAUSE, DIFFERS, OUTCOME, STATED
 from drop_dash.model.run import ScoredRun, answered
 from drop_dash.model.views import Finding, Link
-from drop_dash.report.export import counted, percent
+from drop_dash.report.export import counted, in_sentence, percent
 from drop_dash.report.per_run import once_per_run
 from drop_dash.report.slice_names import slice_words
 
@@ -52,6 +52,11 @@ def slice_link(run: ScoredRun, found: Slice) -> Link:
 def run_warnings(run: ScoredRun) -> list[Finding]:
     """Signs that the whole run is not what it seems. Those that blame the file come before those on the model."""
     return [*missing_predictions(run), *misextraction(run), *run.warnings]
+
+
+def warning_text(run: ScoredRun) -> str:
+    """For a run that stands beside others, where missing predictions are reported with the verdict."""
+    return " ".join(warning.sentence for warning in (*misextraction(run), *run.warnings))
 
 
 @once_per_run
@@ -122,7 +127,7 @@ def _cause(run: ScoredRun, frame: pd.DataFrame, causes: pd.DataFrame, name: str)
     meaning = "there is no prediction." if name == "missing" else cause.meaning[0].lower() + cause.meaning[1:]
     sentence = (
         f"{cause.label}: in {share}, {meaning} That costs {percent(causes['lost'][name])} points of "
-        f"{run.rule.label(metric)}."
+        f"{in_sentence(run.rule.label(metric))}."
     )
     if name == "gold_cut_off":
         sentence += _truncation(frame, metric)

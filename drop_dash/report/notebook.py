@@ -13,12 +13,12 @@ from drop_dash.model.problems import InputError, quoted
 from drop_dash.model.run import ScoredRun
 from drop_dash.report import charts, ranking, ranking_words, tables
 from drop_dash.report.content import Block, Chart, Table, Text
-from drop_dash.report.export import one_line
+from drop_dash.report.export import in_sentence, one_line
 from drop_dash.report.findings import causes_of, findings, run_warnings
 from drop_dash.report.html import STYLE, Layout
 from drop_dash.report.paired_scope import PairedScope
 from drop_dash.report.results import public_names
-from drop_dash.report.scope import Scope, varies
+from drop_dash.report.scope import Scope, titled, varies
 from drop_dash.report.sections import contrasts, groups, review, scores, verdicts
 
 _MOST_SYSTEMS, _MOST_WARNINGS = 10, 5
@@ -42,7 +42,7 @@ class Shown:
 
 def run_summary(run: ScoredRun) -> str:
     scope = Scope(run)
-    blocks = [Text("", lead=f"{run.name} · {run.title}"), *scores.headline(scope), *scores.qualifications(scope)]
+    blocks = [Text("", lead=titled(run.name, run)), *scores.headline(scope), *scores.qualifications(scope)]
     blocks += [Text(found.sentence, "warning") for found in run_warnings(run)]
     if run.problems:
         counts = "; ".join(f"{found.check.label.lower()}: {found.count:,}" for found in run.problems)
@@ -116,7 +116,7 @@ def _bars(run: ScoredRun, dimension: Dimension) -> tuple[charts.Figure, int]:
     """And how many groups there are."""
     scope, rule = Scope(run), run.rule
     if dimension == CAUSE and len(causes := causes_of(run, run.frame)):
-        return charts.cause_bars(tables.labelled(causes, CAUSE), rule.label(rule.headline)), len(causes)
+        return charts.cause_bars(tables.labelled(causes, CAUSE), in_sentence(rule.label(rule.headline))), len(causes)
     if run.metrics and dimension != TAG:
         chart = next(block for block in groups.scores_by(scope, dimension) if isinstance(block, Chart))
         return chart.figure, len(chart.table.frame)

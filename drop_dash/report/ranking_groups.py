@@ -7,7 +7,7 @@ from drop_dash.analysis.ranking import Ranked
 from drop_dash.analysis.ranking_groups import ByGroup, by_group, dimensions_to_group_by
 from drop_dash.report import colours
 from drop_dash.report.content import Block, Chart, Heading, Option, Picker, Table, Text
-from drop_dash.report.export import percent
+from drop_dash.report.export import in_sentence, percent
 from drop_dash.report.ranking_charts import Cell, grid
 from drop_dash.report.view import Link
 from drop_dash.stats.intervals import ROUNDING
@@ -37,7 +37,7 @@ def group_heading(ranked: Ranked, groups: ByGroup) -> Heading:
     caption = "The best score of each group is in bold. That is no test: it may lead by chance."
     if not groups.same_questions:
         caption += " Each system has its own questions in these groups, so the scores are not strictly comparable."
-    return Heading(f"{ranked.label} by {groups.dimension.label[:1].lower()}{groups.dimension.label[1:]}", caption)
+    return Heading(f"{ranked.label} by {in_sentence(groups.dimension.label)}", caption)
 
 
 def _labels(groups: ByGroup) -> list[str]:

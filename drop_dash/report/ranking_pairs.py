@@ -5,7 +5,7 @@ import pandas as pd
 from drop_dash.analysis.ranking import Ranked
 from drop_dash.report import colours
 from drop_dash.report.content import Block, Chart, Heading, Option, Picker, Table
-from drop_dash.report.export import points
+from drop_dash.report.export import in_sentence, points
 from drop_dash.report.ranking_charts import Cell, grid
 from drop_dash.report.ranking_words import correction
 from drop_dash.report.verdict import show_p
@@ -29,8 +29,8 @@ def pair_blocks(ranked: Ranked, first: str | None) -> list[Block]:
     start = next((at for at in starts if names[at] == first), 0)
     stretches = [Option(f"{at + 1} to {at + _MOST_SYSTEMS}", Link({"a": [names[at]]}), at == start) for at in starts]
     caption = (
-        f"Row minus column, in points of {ranked.label}. Green (▲) is better, red (▼) is worse, and grey cannot be "
-        f"told. {correction(ranked)} Compare tests a pair alone, so its verdict can differ."
+        f"Row minus column, in points of {in_sentence(ranked.label)}. Green (▲) is better, red (▼) is worse, "
+        f"and grey cannot be told. {correction(ranked)} Compare tests a pair alone, so its verdict can differ."
     )
     caption += f" Shown: places {start + 1} to {start + _MOST_SYSTEMS} of {count}." * bool(last_start)
     picker = [Picker("Places", stretches, "buttons")] if last_start else []

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from drop_dash.analysis.across import Across
 from drop_dash.analysis.ranking import Ranked
-from drop_dash.report.export import counted, percent
+from drop_dash.report.export import counted, in_sentence, percent
+from drop_dash.report.findings import warning_text
 
 _MOST_NAMED = 6
 
@@ -17,7 +18,8 @@ def joined(names: Sequence[str]) -> str:
 
 def headline(ranked: Ranked) -> str:
     best = ranked.names[0]
-    score = f"{ranked.label} {percent(ranked.standings[best].score)} on {counted(len(ranked.shared), 'question')}"
+    score = f"{in_sentence(ranked.label)} {percent(ranked.standings[best].score)}"
+    score += f" on {counted(len(ranked.shared), 'question')}"
     rivals = [ranked.names[pair.b] for pair in ranked.pairs if pair.a == 0 and pair.verdict != "a"]
     if not rivals:
         return f"{best} is best ({score}): it beats every other system."
@@ -45,9 +47,15 @@ def set_aside(ranked: Ranked) -> list[str]:
 
 
 def warnings_of(ranked: Ranked) -> list[str]:
-    """The rank of a damaged run means little."""
-    found = ((name, ranked.shared.systems[name].warnings) for name in ranked.names)
-    return [f"{name}: {' '.join(warning.sentence for warning in warnings)}" for name, warnings in found if warnings]
+    """The rank of a damaged run means little. Systems with the same warnings share a line."""
+    names_by_text: dict[str, list[str]] = {}
+    for name in ranked.names:
+        if text := warning_text(ranked.shared.systems[name]):
+            names_by_text.setdefault(text, []).append(name)
+    return [
+        f"{'Every system' if names == list(ranked.names) else ', '.join(names)}: {text}"
+        for text, names in names_by_text.items()
+    ]
 
 
 def problems_note(ranked: Ranked) -> list[str]:

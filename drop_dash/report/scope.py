@@ -68,6 +68,11 @@ def signed(signature: str, conditions: Sequence[str]) -> str:
     return signature + (f"; only {'; '.join(conditions)}" if conditions else "")
 
 
+def titled(name: str, run: ScoredRun) -> str:
+    """The run's name and benchmark. A log's name may end with the benchmark already."""
+    return name if run.title in name.split(" · ") else f"{name} · {run.title}"
+
+
 def varies(frame: pd.DataFrame, dimension: Dimension) -> bool:
     codes = codes_of(frame[dimension.name])
     return len(codes) > 0 and bool(codes.min() < codes.max())

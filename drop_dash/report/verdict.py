@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from drop_dash.analysis.comparison import PairedRuns
-from drop_dash.report.export import counted, percent, points
-from drop_dash.report.findings import misextraction
+from drop_dash.report.export import counted, in_sentence, percent, points
+from drop_dash.report.findings import warning_text
 from drop_dash.stats.intervals import Difference
 
 
@@ -80,11 +80,7 @@ def warnings_of(paired: PairedRuns) -> list[str]:
 
 
 def warnings_on_runs(paired: PairedRuns) -> list[str]:
-    return [
-        f"Run {side}: {' '.join(warning.sentence for warning in found)}"
-        for side, run in zip("AB", paired.runs, strict=True)
-        if (found := [*misextraction(run), *run.warnings])
-    ]
+    return [f"Run {side}: {text}" for side, text in zip("AB", map(warning_text, paired.runs), strict=True) if text]
 
 
 def show_p(p_value: float) -> str:
@@ -99,7 +95,10 @@ def _plain_verdict(paired: PairedRuns, test: Difference, sides: Sequence[str]) -
     (a, b), rule = sides, paired.runs[0].rule
     details = _figures(paired, test)
     if test.verdict == "identical":
-        lead, details = f"Identical: {a} and {b} have the same {rule.label(paired.metric)} on every question.", ""
+        lead, details = (
+            f"Identical: {a} and {b} have the same {in_sentence(rule.label(paired.metric))} on every question.",
+            "",
+        )
     elif test.p_value is None:
         lead = f"Not estimable: {a} against {b}."
     elif test.verdict != "undecided":
@@ -117,7 +116,7 @@ def _plain_verdict(paired: PairedRuns, test: Difference, sides: Sequence[str]) -
 
 def _figures(paired: PairedRuns, test: Difference) -> str:
     rule = paired.runs[0].rule
-    gap = f"B minus A is {points(test.mean)} points of {rule.label(paired.metric)}"
+    gap = f"B minus A is {points(test.mean)} points of {in_sentence(rule.label(paired.metric))}"
     if test.verdict == "identical":
         return f"{gap}."
     if test.p_value is None:

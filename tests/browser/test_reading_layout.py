@@ -83,3 +83,20 @@ def test_outputs_stand_side_by_side_at_their_statement_with_thinking_folded(visi
         expect(thought).to_be_hidden()
         page.locator(".output summary").click()
         expect(thought).to_be_visible()
+
+
+def test_long_answers_side_by_side_leave_the_gold_and_the_scores_in_view(visit, write):
+    gold = "the miller, the ferryman and the keeper of the northern lock"
+    row = {
+        "id": "q1",
+        "question": "Who met at the old bridge, in the spring after the flood had carried off the mill and the barn?",
+        "passage": f"In spring {gold} met at the bridge. " * 30,
+        "gold": gold,
+    }
+    runs = [write(f"{name}.jsonl", [row | {"prediction": text}]) for name, text in (("a", gold), ("b", f"{gold} met"))]
+    with dashboard(*runs) as url:
+        page = visit(f"{url}/compare")
+        page.set_viewport_size({"width": 1024, "height": 768})
+        expect(page.locator(".pair .scores")).to_have_count(2)
+        for line in page.locator(".asked .gold-answer, .pair .scores").all():
+            expect(line).to_be_in_viewport(ratio=0.99)

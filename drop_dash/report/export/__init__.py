@@ -5,11 +5,11 @@ from drop_dash.report.export.latex import as_latex, latex_literal, page_as_latex
 from drop_dash.report.export.markdown import as_markdown, markdown_literal, page_as_markdown
 from drop_dash.report.export.plain import as_text, page_as_text
 from drop_dash.report.export.spreadsheet import as_csv, page_as_csv, questions_csv
-from drop_dash.report.export.values import cells, counted, numeric_columns, one_line, percent, points
+from drop_dash.report.export.values import cells, counted, in_sentence, numeric_columns, one_line, percent, points
 
 __all__ = [
-    "as_csv", "as_latex", "as_markdown", "as_text", "cells", "counted", "latex_literal", "markdown_literal",
-    "numeric_columns", "one_line", "percent", "points", "questions_csv", "render",
+    "as_csv", "as_latex", "as_markdown", "as_text", "cells", "counted", "in_sentence", "latex_literal",
+    "markdown_literal", "numeric_columns", "one_line", "percent", "points", "questions_csv", "render",
 ]  # fmt: skip
 
 _WRITERS = {"text": page_as_text, "markdown": page_as_markdown, "latex": page_as_latex, "csv": page_as_csv}

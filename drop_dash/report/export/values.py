@@ -9,8 +9,13 @@ from drop_dash.report.content import Table
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
+def _hundredfold(share: float) -> float:
+    """Without the noise of summing, which would round one mean of 45.65 up and another down."""
+    return round(100 * float(share), 9)
+
+
 def percent(share: float, digits: int = 1) -> str:
-    return "" if pd.isna(share) else f"{round(100 * share, digits) + 0.0:.{digits}f}"
+    return "" if pd.isna(share) else f"{round(_hundredfold(share), digits) + 0.0:.{digits}f}"
 
 
 def points(difference: float, digits: int = 1) -> str:
@@ -19,11 +24,16 @@ def points(difference: float, digits: int = 1) -> str:
         return ""
     if abs(difference) < 0.00005:
         return percent(0.0, digits)
-    return f"{100 * difference:+.{2 if abs(difference) < 0.0005 else digits}f}"
+    return f"{_hundredfold(difference):+.{2 if abs(difference) < 0.0005 else digits}f}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def in_sentence(label: str) -> str:
+    """A label as it stands inside a sentence: "accuracy", but "EM" and "F1"."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
 def one_line(text: str) -> str:

@@ -4,7 +4,7 @@ from drop_dash.model.problems import SUSPECT
 from drop_dash.model.run import ScoredRun
 from drop_dash.report import chips, controls
 from drop_dash.report.content import Block, Chart, Group, Heading, Page, Text
-from drop_dash.report.export import counted, percent
+from drop_dash.report.export import counted, in_sentence, percent
 from drop_dash.report.findings import run_warnings
 from drop_dash.report.scope import Scope
 from drop_dash.report.sections import panels, scores, trust
@@ -17,13 +17,15 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
     if rows := [*trust.notes(run), *trust.problem_cases(run)]:
         caption = "In the whole run, whatever the filters." * scope.is_filtered
         blocks.append(Group(rows, title="Rows worth a look", caption=caption))
-    blocks += chips.status(len(scope.frame), len(run.frame), chips.filter_chips([run], view.filters))
+    cards: list[Block] = []
     if run.metrics and not scope.frame.empty:
         cards = [*scores.extraction(scope), *trust.lenient(scope), *scores.repeats(scope)]
         cards += [*panels.panels(scope, "checks"), *panels.matrices(scope, "checks")]
-        if any(isinstance(block, Chart) for card in cards if isinstance(card, Group) for block in card.blocks):
-            blocks.append(controls.tables_switch(view))
-        blocks += [Group(cards, "grid")] if cards else []
+    if (chosen := chips.filter_chips([run], view.filters)) or cards:
+        blocks += chips.status(len(scope.frame), len(run.frame), chosen)
+    if any(isinstance(block, Chart) for card in cards if isinstance(card, Group) for block in card.blocks):
+        blocks.append(controls.tables_switch(view))
+    blocks += [Group(cards, "grid")] if cards else []
     return Page(blocks, scope.signature)
 
 
@@ -34,7 +36,7 @@ def answer(run: ScoredRun, name: str) -> Text:
     if not run.metrics:
         return Text(f"{name} is gold alone. {read}", "info", lead="There is no score.")
     rule, frame = run.rule, run.frame
-    score = f"{name} has {rule.label(rule.headline)} {percent(frame[rule.headline].mean())}."
+    score = f"{name} has {in_sentence(rule.label(rule.headline))} {percent(frame[rule.headline].mean())}."
     doubts = []
     if lenient := scores.lenient_pairs(run, frame).get(rule.headline):
         doubts.append(f"Forgiving the form of answers would give {percent(frame[lenient].mean())}.")

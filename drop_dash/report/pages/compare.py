@@ -6,7 +6,7 @@ from drop_dash.analysis.comparison import CHANGES, PairedRuns
 from drop_dash.model.columns import GOLD_TYPE, Dimension
 from drop_dash.report import chips, controls
 from drop_dash.report.content import Block, Group, Heading, Option, Page, Picker, Questions, Text
-from drop_dash.report.export import counted, percent
+from drop_dash.report.export import counted, in_sentence, percent
 from drop_dash.report.paired_scope import ALL, APPLIES_TO, CHANGED, SIDE_BY_SIDE, PairedScope
 from drop_dash.report.scope import signed, varies
 from drop_dash.report.sections import contrasts, review, verdicts
@@ -23,11 +23,12 @@ def page(paired: PairedRuns, names: tuple[str, str], view: View) -> Page:
     tab = _WHERE if view.view == _WHERE else why if view.view in _WHY else SIDE_BY_SIDE
     tabs = controls.picker("View", "view", {name: name for name in (SIDE_BY_SIDE, _WHERE, why)}, tab, "tabs")
     blocks, cautions = verdicts.verdict(scope, names), verdicts.cautions(paired)
-    blocks += review.second_verdict(scope, names)
-    if tab == SIDE_BY_SIDE:  # the passages need the room
-        blocks.append(Group([tabs, *_menus(scope), *_folded(cautions)], "row"))
+    second = review.second_verdict(scope, names)
+    if tab == SIDE_BY_SIDE:  # the passages need the room, and marking a gold must not move them
+        folds = _folded(cautions, f"⚠ {counted(len(cautions), 'warning')}")
+        blocks.append(Group([tabs, *_menus(scope), *folds, *_folded(second, "Wrong golds")], "row"))
     else:
-        blocks += [*cautions, Group([tabs, *_menus(scope)], "row")]
+        blocks += [*second, *cautions, Group([tabs, *_menus(scope)], "row")]
     if tab == _WHERE:
         blocks += _status(scope, len(scope.tested))
         blocks += [*chips.ignored(paired.runs, view.filters, scope.question_filters, "this tab"), *_where(scope)]
@@ -62,8 +63,8 @@ def brief(paired: PairedRuns, names: tuple[str, str]) -> Page:
     return Page(blocks, paired.signature)
 
 
-def _folded(cautions: Sequence[Text]) -> list[Block]:
-    return [Group(cautions, "fold", f"⚠ {counted(len(cautions), 'warning')} on these runs")] if cautions else []
+def _folded(blocks: Sequence[Block], title: str) -> list[Block]:
+    return [Group(blocks, "fold", title)] if blocks else []
 
 
 def _menus(scope: PairedScope) -> list[Block]:
@@ -123,4 +124,9 @@ def _where(scope: PairedScope) -> list[Block]:
         blocks += [controls.dimension_picker("Compare by", "compare_by", dimensions, dimension), method]
         blocks += [Group(drawn, "grid"), table] if drawn and not scope.view.tables else [table]
     label = scope.paired.runs[0].rule.label(scope.paired.metric)
-    return [*blocks, Heading(f"Overall {label}"), contrasts.overall(scope), *verdicts.sides(scope, ("A", "B"))]
+    return [
+        *blocks,
+        Heading(f"Overall {in_sentence(label)}"),
+        contrasts.overall(scope),
+        *verdicts.sides(scope, ("A", "B")),
+    ]

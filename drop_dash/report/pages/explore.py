@@ -47,8 +47,8 @@ def _failures(scope: Scope) -> tuple[list[Block], list[Block]]:
     grouped = scope.grouped_by(dimension)
     counts = breakdown(grouped[grouped[exact] < 1], dimension.name, [])["n"].sort_values(ascending=False, kind="stable")
     shown = counts if len(counts) <= _ALL_SHOWN_UP_TO else counts.head(_TOP)
-    if len(shown) < len(counts):
-        line.append(Text(f"(top {len(shown)} of {len(counts):,} groups)", "quiet"))
+    if len(shown) < len(counts) and scope.view.sample_size is None:  # a sample takes the chart's place
+        line.append(Text(f"(chart: top {len(shown)} of {len(counts):,} groups)", "quiet"))
     links = [scope.link({dimension.name: [value], "failures": ["true"]}, page=None) for value in counts.index]
     table = tables.by_group("failures", dimension, counts.index, {"Failures": counts}, links)
     figure = charts.count_columns(shown.rename(dimension.label_of), colours.WRONG, _CHART_HEIGHT, _CHART_WIDTH)

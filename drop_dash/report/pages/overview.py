@@ -10,7 +10,7 @@ from drop_dash.report import chips, controls
 from drop_dash.report.content import Block, Group, Heading, Page, Text
 from drop_dash.report.export import counted
 from drop_dash.report.findings import causes_of, findings
-from drop_dash.report.scope import Scope, varies
+from drop_dash.report.scope import Scope, titled, varies
 from drop_dash.report.sections import groups, panels, review, scores, trust
 from drop_dash.report.view import Link, View
 
@@ -22,7 +22,7 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
     status = chips.status(
         len(scope.frame), len(run.frame), chips.filter_chips([run], view.filters), Link(page="explore")
     )
-    blocks: list[Block] = [Heading(f"{name} · {run.title}", level=1), *status]
+    blocks: list[Block] = [Heading(titled(name, run), level=1), *status]
     if scope.frame.empty:
         return Page(blocks, scope.signature)
     blocks += [*scores.headline(scope), *scores.qualifications(scope), *trust.warnings(run)]

@@ -49,7 +49,9 @@ def _weak_spots(run: ScoredRun, view: View) -> Page:
         )
 
     if len(searched):
-        blocks += _results(run, weak_slices(run, scope.frame), "scores clearly worse than the rest", row)
+        blocks += _results(
+            run, weak_slices(run, scope.frame), "has a clearly lower score than the other questions", row
+        )
     return Page(blocks, scope.signature)
 
 
@@ -76,7 +78,7 @@ def _differences(paired: PairedRuns, names: tuple[str, str], view: View) -> Page
     if len(pairs):
         columns = {name: paired.column(0, name, pairs) for name in properties}
         search = find_slices(pairs["difference"].to_numpy(), pairs["cluster"].to_numpy(), columns, either_way=True)
-        claim = "changes clearly more or less than the rest"
+        claim = "changes clearly more or less than the other questions"
         blocks += _results(paired.runs[0], search, claim, row, ["B minus A", "The rest", "Points moved"])
     return Page(blocks, signed(paired.signature, scope.filters.describe()))
 
@@ -106,8 +108,10 @@ def _results(
         ]
     method = (
         f"{search.tried:,} groups of at least {SMALLEST} questions were tried: single properties and pairs. The test "
-        f"is corrected for that number, and allows for questions on one {run.rule.passage_noun}."
+        "is corrected for that number."
     )
+    if run.frame["passage_id"].dropna().duplicated().any():
+        method += f" It allows for questions that share their {run.rule.passage_noun}."
     if not search.slices:
         return [Text(method, "info", lead=f"No group {claim}.")]
     cells, links = zip(*map(row, search.slices), strict=True)
@@ -122,4 +126,4 @@ def _results(
         frame["Similar groups"] = merged
         method += " Similar groups hold mostly the same questions, and are not listed."
     table = Table("slices", frame, differences, links=tables.cell_links([(at, 0) for at in range(len(frame))], links))
-    return [Text(f"Each of these {claim}."), table, Text(method, "quiet")]
+    return [Text(f"Each group below {claim}."), table, Text(method, "quiet")]

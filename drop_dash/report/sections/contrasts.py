@@ -7,7 +7,7 @@ from drop_dash.analysis.contrasts import by_dimension, cause_changes
 from drop_dash.model.columns import CAUSE, HEAD, Dimension
 from drop_dash.report import charts, tables
 from drop_dash.report.content import Block, Chart, Group, Table, Text
-from drop_dash.report.export import points
+from drop_dash.report.export import in_sentence, points
 from drop_dash.report.paired_scope import HEAD_ARROW, PairedScope
 from drop_dash.report.sections.panels import heat_map
 from drop_dash.report.verdict import show_p
@@ -38,8 +38,11 @@ def contrast_by(scope: PairedScope, dimension: Dimension) -> tuple[Text, list[Ch
     method = f"On the {len(answered):,} questions that both answered. " * answered_only + method
     shown, label = charts.largest(groups), paired.runs[0].rule.label(paired.metric)
     drawn = [
-        Chart(title, draw(tables.labelled(shown, dimension), label), table, [links[value] for value in shown.index])
-        for title, draw in (("A and B", charts.a_and_b), ("differences", charts.differences))
+        Chart(title, draw(tables.labelled(shown, dimension), axis), table, [links[value] for value in shown.index])
+        for title, draw, axis in (
+            ("A and B", charts.a_and_b, label),
+            ("differences", charts.differences, in_sentence(label)),
+        )
     ]
     return Text(method, "quiet"), drawn if len(groups) > 1 else [], table
 
@@ -78,7 +81,7 @@ def head_changes(scope: PairedScope) -> list[Block]:
     if not scope.has_heads:
         return []
     paired, pairs = scope.paired, scope.paired.frame[scope.mask]
-    label = f"Change in {paired.runs[0].rule.label(paired.metric)}"
+    label = f"Change in {in_sentence(paired.runs[0].rule.label(paired.metric))}"
     counts, means = cross(paired.column(0, HEAD.name, pairs), paired.column(1, HEAD.name, pairs), pairs["difference"])
     block = heat_map(
         "heads",

@@ -7,7 +7,7 @@ from drop_dash.model.causes import CAUSES
 from drop_dash.model.columns import CAUSE, SCORE_BAND, Dimension
 from drop_dash.report import charts, tables
 from drop_dash.report.content import Block, Chart, Group, Table, Text
-from drop_dash.report.export import counted, percent
+from drop_dash.report.export import counted, in_sentence, percent
 from drop_dash.report.findings import cause_links
 from drop_dash.report.scope import Scope, varies
 
@@ -60,7 +60,7 @@ def why_it_fails(scope: Scope, causes: pd.DataFrame) -> list[Block]:
     table, rule = cause_table(scope, causes), scope.run.rule
     if len(causes) == 1:
         return [Group([table], title="Why it fails")]
-    figure = charts.cause_bars(tables.labelled(causes, CAUSE), rule.label(rule.headline))
+    figure = charts.cause_bars(tables.labelled(causes, CAUSE), in_sentence(rule.label(rule.headline)))
     chart = Chart("causes", figure, table, [table.links.get((row, 1)) for row in range(len(causes))])
     caption = f"The causes add up to the {percent(causes['lost'].sum())} points short of 100."
     return [Group([chart], title="Why it fails", caption=caption)]

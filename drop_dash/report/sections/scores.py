@@ -13,6 +13,8 @@ from drop_dash.report.scope import Scope, varies
 from drop_dash.report.view import Link
 from drop_dash.stats.repeats import spread
 
+_EXTRACTION = "Model or extraction?"
+
 
 def headline(scope: Scope) -> list[Block]:
     run, frame, rule = scope.run, scope.frame, scope.run.rule
@@ -46,6 +48,10 @@ def qualifications(scope: Scope) -> list[Block]:
         whole = ", ".join(tables.mean_texts(run, run.frame, main))
         lines.append(
             Text(f"Scores and points on this page are of the filtered questions. The whole run has {whole}.", "info")
+        )
+    if run.rule.name == "logged" and not run.settings.scores_stated_answers:
+        lines.append(
+            Text("These are the log's own scores. They may differ from those of the benchmark's official code.")
         )
     if run.settings.scores_stated_answers:
         lines.append(
@@ -91,6 +97,8 @@ def extraction(scope: Scope) -> list[Block]:
     run, found = scope.run, extraction_of(scope.run, scope.frame)
     if found is None:
         return []
+    if not (found.changed or found.no_answer) and found.scores == found.stored_scores:
+        return [Group([Text("Every raw output states the answer that was scored.")], title=_EXTRACTION)]
     is_stated = run.settings.scores_stated_answers
 
     def outputs(label: str, count: int, *values: str) -> Figure:
@@ -113,9 +121,7 @@ def extraction(scope: Scope) -> list[Block]:
         switch = Text("The score is of the extracted answers.", link=extract_link(False))
     caption = "The answers that the file stores, against those extracted from what each raw output states."
     blocks: list[Block] = [Table("extraction", table, ["Difference"]), Figures(counts), switch]
-    return [
-        Group(blocks, title="Model or extraction?", caption=caption + " Counts are of all repeats." * bool(run.system))
-    ]
+    return [Group(blocks, title=_EXTRACTION, caption=caption + " Counts are of all repeats." * bool(run.system))]
 
 
 def extract_link(to_stated: bool) -> Link:
