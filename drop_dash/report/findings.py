@@ -51,12 +51,17 @@ def slice_link(run: ScoredRun, found: Slice) -> Link:
 
 def run_warnings(run: ScoredRun) -> list[Finding]:
     """Signs that the whole run is not what it seems. Those that blame the file come before those on the model."""
-    return [*missing_predictions(run), *misextraction(run), *run.warnings]
+    return [*missing_predictions(run), *misextraction(run), *rule_warnings(run)]
+
+
+def rule_warnings(run: ScoredRun) -> list[Finding]:
+    """Those on multiple choice are about the model's choices, which misextracted letters are not."""
+    return [] if "chosen" in run.frame and misextraction(run) else run.warnings
 
 
 def warning_text(run: ScoredRun) -> str:
     """For a run that stands beside others, where missing predictions are reported with the verdict."""
-    return " ".join(warning.sentence for warning in (*misextraction(run), *run.warnings))
+    return " ".join(warning.sentence for warning in (*misextraction(run), *rule_warnings(run)))
 
 
 @once_per_run

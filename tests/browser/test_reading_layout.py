@@ -94,7 +94,7 @@ def test_long_answers_side_by_side_leave_the_gold_and_the_scores_in_view(visit, 
         "gold": gold,
     }
     runs = [write(f"{name}.jsonl", [row | {"prediction": text}]) for name, text in (("a", gold), ("b", f"{gold} met"))]
-    with dashboard(*runs) as url:
+    with dashboard(*runs) as (url, _):
         page = visit(f"{url}/compare")
         page.set_viewport_size({"width": 1024, "height": 768})
         expect(page.locator(".pair .scores")).to_have_count(2)

@@ -95,12 +95,14 @@ def test_a_pooled_score_says_so_above_the_tasks():
     assert len(blocks_of(page, Table)[0].frame) == 7
 
 
-def test_a_large_misextraction_comes_before_what_blames_the_model():
+def test_a_large_misextraction_takes_the_place_of_what_blames_the_model():
     rows = choices("B" * 40, [*"AAB", None] * 10)
     page = overview.page(drop_dash.load(rows).scored, "a", view())
     first, *later = [text.text for text in blocks_of(page, Text) if text.tone == "warning"]
     assert "20 of 40 outputs state another answer" in first and "0.0 by the file's answers, but 50.0" in first
-    assert any("mostly answers B" in warning for warning in later)
+    assert later == []
+    as_stated = overview.page(drop_dash.load(choices("B" * 40, "B" * 40)).scored, "a", view())
+    assert any("mostly answers B" in text for text in sentences(as_stated))
     shown = figures(page)
     assert [shown[label] for label in ("Accuracy", "Accuracy as extracted", "State no answer")] == ["0.0", "50.0", "10"]
     switches = [text.link.changes for text in blocks_of(page, Text) if text.link and "extract" in text.link.changes]

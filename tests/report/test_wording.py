@@ -23,11 +23,12 @@ def test_a_metric_is_lower_case_inside_a_sentence():
     assert "points of accuracy" in drop_dash.compare(a, b).sentence
 
 
-def test_a_ranking_blames_the_extraction_before_the_model():
+def test_a_ranking_blames_the_extraction_and_not_the_model():
     misread = drop_dash.load(choices("B" * 60, "A" * 60), name="misread")
     sound = drop_dash.load(choices("A" * 60, "A" * 60), name="sound")
     found = ranking_words.warnings_of(drop_dash.rank([misread, sound]).ranked)
     assert found[-1].startswith("misread: The score depends on how answers were extracted")
+    assert "The model" not in found[-1]
 
 
 @pytest.mark.parametrize(("third", "named"), [("B", "Every system: "), ("A", "a, b: ")])

@@ -7,7 +7,7 @@ from drop_dash.model.run import ScoredRun
 from drop_dash.report import tables
 from drop_dash.report.content import Block, Group, Option, Picker, Table, Text
 from drop_dash.report.export import counted
-from drop_dash.report.findings import misextraction, missing_predictions
+from drop_dash.report.findings import misextraction, missing_predictions, rule_warnings
 from drop_dash.report.per_run import once_per_run
 from drop_dash.report.scope import Scope, whole_run_link
 from drop_dash.report.sections.scores import extract_link, lenient_pairs
@@ -20,9 +20,9 @@ def warnings(run: ScoredRun) -> list[Block]:
     on_file = [*misread, *missing_predictions(run)]
     blocks: list[Block] = [Text(found.sentence, "warning", whole_run_link(found.link)) for found in on_file]
     if misread:
-        advice = "Causes and warnings below go by the file's answers, so they may blame the model wrongly."
+        advice = "Causes and charts below go by the file's answers, so they may blame the model wrongly."
         blocks.insert(1, Text(advice, "quiet", extract_link(True)))
-    return blocks + [Text(found.sentence, "warning", whole_run_link(found.link)) for found in run.warnings]
+    return blocks + [Text(found.sentence, "warning", whole_run_link(found.link)) for found in rule_warnings(run)]
 
 
 def notes(run: ScoredRun) -> list[Block]:
