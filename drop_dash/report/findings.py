@@ -18,6 +18,11 @@ ANSWERED = [value for value in OUTCOME.order if value != "missing"]
 _CAUSES_NAMED = 2
 _LEAST_SHARE = 0.03  # of the points lost, for a cause to be named
 _CURABLE = ("gold_cut_off", "output_cut_off", "formatting")  # named whatever their rank, if they cost half a point
+# Meanings that would only repeat their cause's label.
+_AFTER_LABEL = {
+    "missing": "the file has no answer to the question.",
+    "formatting": "the official rule does not forgive how the answer is written.",
+}
 # Stored and stated answers disagree much if this share of them differs, or if the score moves this far.
 _MANY_CHANGED, _LARGE_GAP = 0.1, 0.02
 
@@ -129,7 +134,7 @@ def cause_links(causes: pd.DataFrame) -> dict[str, Link]:
 def _cause(run: ScoredRun, frame: pd.DataFrame, causes: pd.DataFrame, name: str) -> Finding:
     cause, metric, count = CAUSES[name], run.rule.headline, int(causes["failures"][name])
     share = f"{count:,} of {counted(int(causes['failures'].sum()), 'failure')}"
-    meaning = "there is no prediction." if name == "missing" else cause.meaning[0].lower() + cause.meaning[1:]
+    meaning = _AFTER_LABEL.get(name) or cause.meaning[0].lower() + cause.meaning[1:]
     sentence = (
         f"{cause.label}: in {share}, {meaning} That costs {percent(causes['lost'][name])} points of "
         f"{in_sentence(run.rule.label(metric))}."
