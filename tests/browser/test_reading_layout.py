@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import dashboard
+from tests.browser.driver import dashboard, settle
 from tests.builders import SAMPLES
 
 WANA = "sample=TyDi+QA+-+WANA"
@@ -86,7 +86,7 @@ def test_outputs_stand_side_by_side_at_their_statement_with_thinking_folded(visi
 
 
 def test_long_answers_side_by_side_leave_the_gold_and_the_scores_in_view(visit, write):
-    gold = "the miller, the ferryman and the keeper of the northern lock"
+    gold = "the miller, the ferryman and the keeper of the northern lock, with the two sons of the smith"
     row = {
         "id": "q1",
         "question": "Who met at the old bridge, in the spring after the flood had carried off the mill and the barn?",
@@ -98,5 +98,6 @@ def test_long_answers_side_by_side_leave_the_gold_and_the_scores_in_view(visit, 
         page = visit(f"{url}/compare")
         page.set_viewport_size({"width": 1024, "height": 768})
         expect(page.locator(".pair .scores")).to_have_count(2)
-        for line in page.locator(".asked .gold-answer, .pair .scores").all():
-            expect(line).to_be_in_viewport(ratio=0.99)
+        settle(page)
+        hidden = "parts => parts.map((part) => part.scrollHeight - part.clientHeight)"
+        assert page.locator(".asked, .summary").evaluate_all(hidden) == [0, 0, 0]
