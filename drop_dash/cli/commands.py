@@ -60,7 +60,7 @@ def compare(args: argparse.Namespace) -> int:
 
 
 def rank(args: argparse.Namespace) -> int:
-    # Causes, and looking for stated answers, take most of the time, and a ranking needs them only to group by.
+    # Causes, and looking for stated answers, take most of the time, so a large ranking goes without.
     systems = by_name(open_systems(args, with_causes=args.by in ("truncated", "cause")))
     _remark_on_many(systems)  # before any refusal, as a note may name its remedy
     if len(systems) == 1 and (system := next(iter(systems.values())).system):

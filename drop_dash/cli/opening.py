@@ -15,7 +15,7 @@ from drop_dash.files.sources import Source, files_in, source_at
 from drop_dash.model.problems import InputError
 from drop_dash.model.run import ScoredRun
 from drop_dash.pipeline.load import load_runs, plain_name
-from drop_dash.pipeline.many_runs import score_many
+from drop_dash.pipeline.many_runs import are_large, score_many
 from drop_dash.pipeline.read import part_of
 from drop_dash.pipeline.repeats import as_systems
 from drop_dash.review import ReviewStore
@@ -30,7 +30,7 @@ def open_systems(args: argparse.Namespace, one_a_path: bool = False, with_causes
         def advance(share: float) -> None:
             bar.update(max(0.0, min(share, 1.0) - bar.n))
 
-        if with_causes:
+        if with_causes or not are_large(sources):
             shares = [part_of(advance, at / len(sources), (at + 1) / len(sources)) for at in range(len(sources))]
             loaded = [load_runs(source, gold, settings, share) for source, share in zip(sources, shares, strict=True)]
         else:

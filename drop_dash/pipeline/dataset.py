@@ -15,7 +15,7 @@ from drop_dash.pipeline.groups import as_groups
 from drop_dash.pipeline.table import Table
 
 REPEATED_ID = Check(
-    "repeated_question", "Repeated questions", "An earlier row has the same id; each row counts.", is_problem=False
+    "repeated_question", "Repeated ids", "An earlier row has the same id; each row counts.", is_problem=False
 )
 _IN_USE: WeakValueDictionary[Hashable, Dataset] = WeakValueDictionary()
 

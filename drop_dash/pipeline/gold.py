@@ -105,7 +105,7 @@ def rule_for(reading: Reading, settings: Settings) -> Rule:
     name = settings.rule or reading.rule
     if name is None:
         name = "drop"
-        reading.log.note(f"{reading.file} names no benchmark, so DROP's rule scores it. Choose with --rule.")
+        reading.log.note("The gold names no benchmark, so DROP's rule scores it. You can choose another rule (--rule).")
     rule = RULES[name]
     if reading.answers not in rule.answers:
         fitting = [other.name for other in RULES.values() if reading.answers in other.answers]

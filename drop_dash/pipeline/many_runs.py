@@ -15,7 +15,7 @@ from drop_dash.pipeline.load import load_runs
 from drop_dash.pipeline.read import Progress, part_of
 from drop_dash.pipeline.workers import workers_if
 
-# Below this, starting a process takes longer than it saves.
+# Below this, taking every run through all the stages is quick enough.
 _FEWEST_BYTES = 24 * MB
 _SENT: list[Dataset] = []  # in a worker, which sends each dataset once
 
@@ -26,12 +26,16 @@ class _Parcel(NamedTuple):
     has_dataset: bool = True  # else `run` has an empty one, and the parcel of that name has the real one
 
 
+def are_large(sources: Sequence[Source]) -> bool:
+    paths = (path for source in sources for path in (files_in(source.path) if source.path.is_dir() else [source.path]))
+    return sum(path.stat().st_size for path in paths) >= _FEWEST_BYTES
+
+
 def score_many(
     sources: Sequence[Source], gold: Source | None, settings: Settings, progress: Progress | None
 ) -> list[list[ScoredRun]]:
     """The runs of each source, without causes, predictions or outputs."""
-    size = sum(path.stat().st_size for at in sources for path in (files_in(at.path) if at.path.is_dir() else [at.path]))
-    with workers_if(len(sources) > 2 and size >= _FEWEST_BYTES) as workers:
+    with workers_if(len(sources) > 2) as workers:
         if workers is None:
             shares = [part_of(progress, at / len(sources), (at + 1) / len(sources)) for at in range(len(sources))]
             return [_scored(source, gold, settings, share) for source, share in zip(sources, shares, strict=True)]

@@ -128,17 +128,21 @@ def _part_of(dataset: Dataset, rows: np.ndarray) -> Dataset:
 
 
 def _gather_problems(system: System, log: Log) -> None:
-    """Each repeat's, without the copies that come from their one gold file."""
-    seen: set[tuple[str, Place, str]] = set()
+    """A question counts once for a check, as does a fault that repeats have in the same line."""
+    seen: set[tuple[object, ...]] = set()
     for run, rows in zip(*system, strict=True):
         position = {row: at for at, row in enumerate(rows.tolist())}
         for problem in run.checks.values():
-            for place, detail in problem.cases:
-                if (problem.kind, place, detail) not in seen:
-                    log.report(problem.check, place, detail)
-            seen.update((problem.kind, *case) for case in problem.cases)
-            marked = {position[row]: detail for row, detail in problem.rows.items() if row in position}
-            log.found[problem.kind].rows.update(marked)
+            cases: list[tuple[tuple[object, ...], Place, str, int | None]]
+            if problem.rows:
+                marked = ((row, detail) for row, detail in problem.rows.items() if row in position)
+                cases = [((position[row],), run.place_of(row), detail, position[row]) for row, detail in marked]
+            else:
+                cases = [((place.number or place.file, detail), place, detail, None) for place, detail in problem.cases]
+            for key, place, detail, row in cases:
+                if (problem.kind, *key) not in seen:
+                    log.report(problem.check, place, detail, row)
+            seen.update((problem.kind, *key) for key, *_ in cases)
         for note in run.notes:
             log.note(note)
     log.note(

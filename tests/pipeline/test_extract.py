@@ -71,7 +71,8 @@ def test_a_cause_names_the_gold_that_it_is_judged_against(write):
     assert (row["gold"], row["cause"], row["cause_gold"]) == ("Texas", "too_short", "New Jersey in 1990")
 
 
-def test_a_ranking_says_which_run_is_misextracted(path, write, capsys):
+def test_a_large_ranking_says_which_run_is_misextracted(path, write, capsys, monkeypatch):
+    monkeypatch.setattr("drop_dash.pipeline.many_runs._FEWEST_BYTES", 1)
     assert (
         main(
             [

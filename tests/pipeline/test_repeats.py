@@ -52,3 +52,10 @@ def test_logs_of_different_models_are_never_repeats(write):
         runs.append(drop_dash.load(write(f"{model}/samples_t_{STAMP}.jsonl", [harness_row(0, [-1, -2], "0")])))
     with pytest.raises(drop_dash.InputError, match="different models"):
         drop_dash.compare(runs, runs[0])
+
+
+def test_what_repeats_share_is_counted_once(write):
+    for seed in range(3):
+        path = write(f"system/{seed}.csv", f"question,gold,prediction\nq1,a|b,{seed}\nq2,3,three\n")
+    checks = drop_dash.load(path.parent).scored.checks
+    assert (checks["unsplit_alternatives"].count, checks["forgiven"].count) == (1, 1)
