@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
-_SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 def _megabytes(process: int) -> float:
@@ -21,23 +21,27 @@ def _megabytes(process: int) -> float:
     return 0
 
 
-def _measure(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    start, peak = time.perf_counter(), 0.0
+def _peak_megabytes(command: list[str]) -> float:
+    """Looking takes a share of the cores, so this run is not timed."""
+    peak = 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
-        while child.returncode is None:
+        while child.poll() is None:
             peak = max(peak, _megabytes(child.pid))
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_SECONDS_BETWEEN_LOOKS)
-    if child.returncode:
-        raise SystemExit(f"This failed: {' '.join(command)}")
-    return time.perf_counter() - start, peak
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+    return peak
+
+
+def seconds_of(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
 
 
 def beside_parse(arguments: list[str], parse: str, paths: list[str], repeats: int) -> str:
     """`drop-dash` with these arguments, beside the script `parse` on the same files."""
     ours = [str(Path(sys.executable).with_name("drop-dash")), *arguments]
     bare = [sys.executable, "-c", f"import json, sys\n{parse}", *paths]
-    rounds = [(_measure(bare)[0], *_measure(ours)) for _ in range(repeats)]  # in turns, so that drift hits both
-    baseline, seconds, megabytes = map(median, zip(*rounds, strict=True))
+    rounds = [(seconds_of(bare), seconds_of(ours)) for _ in range(repeats)]  # in turns, so that drift hits both
+    baseline, seconds = map(median, zip(*rounds, strict=True))
+    megabytes = _peak_megabytes(ours)
     return f"{seconds:.1f} s, {seconds / baseline:.2f}× the bare parse ({baseline:.1f} s); {megabytes:.0f} MB"

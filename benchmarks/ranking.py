@@ -2,16 +2,14 @@
 
 import argparse
 import json
+import sys
 import tempfile
-import time
 import zipfile
 from itertools import cycle
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
 
-import drop_dash
-from benchmarks.processes import beside_parse
+from benchmarks.processes import beside_parse, seconds_of
 from tests.builders import SAMPLES
 
 _PARSES = {
@@ -58,20 +56,10 @@ def main() -> None:
 
 
 def _extraction(path: str, repeats: int) -> str:
-    """Within one process, so without the start-up that both would share."""
-
-    def seconds() -> float:
-        start = time.perf_counter()
-        drop_dash.load(path).to_dict()
-        return time.perf_counter() - start
-
-    seconds()  # the imports
-    rounds = []
-    for _ in range(repeats):
-        with patch("drop_dash.pipeline.load.has_raw_outputs", return_value=False):
-            without = seconds()
-        rounds.append(seconds() / without)
-    return f"{median(rounds):.2f}× the time without extraction"
+    command = "from drop_dash.cli import main; main()"
+    switch_off = "from drop_dash.pipeline import load; load.has_raw_outputs = lambda *given: False; "
+    without, full = ([sys.executable, "-c", start + command, "score", path] for start in (switch_off, ""))
+    return f"{median(seconds_of(full) / seconds_of(without) for _ in range(repeats)):.2f}× the time without extraction"
 
 
 if __name__ == "__main__":
