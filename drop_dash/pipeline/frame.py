@@ -27,9 +27,10 @@ def lay_out(dataset: Dataset, own: dict[str, pd.Series], extras: Sequence[dict[s
     columns = {name: dataset.frame[name] for name in dataset.frame.columns}
     for name, cells in own.items():
         columns[name] = cells.fillna(columns[name].astype(object)) if name in columns and cells.hasnans else cells
-    declared, metrics = list(rule.dimensions), _complete_metrics(columns, rule)
+    predicted = own["prediction"].notna().to_numpy() if "prediction" in own else np.zeros(len(dataset.frame), bool)
+    declared, metrics = list(rule.dimensions), _complete_metrics(columns, predicted, rule)
     if metrics:
-        columns |= outcomes(columns, own["prediction"].notna().to_numpy(), rule)
+        columns |= outcomes(columns, predicted, rule)
         if CAUSE.name in columns:
             columns[CAUSE.name] = columns[CAUSE.name].fillna("missing")
         declared += [CAUSE, OUTCOME, SCORE_BAND, *(found for found in (STATED, OUTPUT_LENGTH) if found.name in own)]
@@ -48,12 +49,12 @@ def lay_out(dataset: Dataset, own: dict[str, pd.Series], extras: Sequence[dict[s
     return Layout(pd.DataFrame(columns, copy=False), metrics, dimensions, user_columns)
 
 
-def _complete_metrics(columns: dict[str, pd.Series], rule: Rule) -> tuple[str, ...]:
+def _complete_metrics(columns: dict[str, pd.Series], predicted: np.ndarray, rule: Rule) -> tuple[str, ...]:
     """A missing prediction scores 0. A metric that only some answers have is dropped: its mean would mislead."""
     metrics = []
     for name in (metric.name for metric in rule.scoring.metrics if metric.name in columns):
         scores = columns.pop(name).astype(float)
-        if scores[columns["prediction"].notna()].notna().all():
+        if scores[predicted].notna().all():
             columns[name] = scores.fillna(0.0)
             metrics.append(name)
     return tuple(metrics)

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 from drop_dash.model.problems import Marks, Place
 from drop_dash.model.records import Evidence, Gold, ModelSpan, Pair, Prediction, Question
@@ -10,7 +11,7 @@ from drop_dash.model.settings import Settings
 from drop_dash.pipeline.answers import Answers
 from drop_dash.pipeline.read import Progress
 from drop_dash.pipeline.table import Table
-from drop_dash.pipeline.workers import Workers
+from drop_dash.pipeline.workers import Workers, workers_if
 
 # Below this, starting a process takes longer than it saves.
 _FEWEST_QUESTIONS = 30_000
@@ -18,8 +19,9 @@ _CHUNK = 2048
 _Part = tuple[Table, Marks]
 
 
-def is_large(questions: int, rule: Rule) -> bool:
-    return questions >= _FEWEST_QUESTIONS and rule.answers == ("text",)
+def workers_for(questions: int, rule: Rule) -> AbstractContextManager[Workers | None]:
+    is_large = questions >= _FEWEST_QUESTIONS and rule.answers == ("text",)
+    return workers_if(is_large, [__name__, "drop_dash.rules", "scipy.optimize"])
 
 
 def add_in_parallel(answers: Answers, pairs: Sequence[Pair], workers: Workers, progress: Progress | None) -> None:

@@ -20,10 +20,10 @@ from drop_dash.pipeline.dataset import DatasetBuilder, content_key, in_use, shar
 from drop_dash.pipeline.extract import has_raw_outputs, pattern_of, sampled_note
 from drop_dash.pipeline.gold import batches, nothing_in, read_gold, rule_for, settle_golds
 from drop_dash.pipeline.join import join
-from drop_dash.pipeline.large_runs import add_in_parallel, is_large
+from drop_dash.pipeline.large_runs import add_in_parallel, workers_for
 from drop_dash.pipeline.memory import collector_paused
 from drop_dash.pipeline.read import Input, Progress, as_runs, part_of, read
-from drop_dash.pipeline.workers import Workers, workers_if
+from drop_dash.pipeline.workers import Workers
 from drop_dash.rules import RULES
 
 _SUFFIXES = re.compile(r"(\.(jsonl?|[ct]sv|parquet|xlsx|t?gz|bz2|xz|zst|tar|zip|eval))+$", re.IGNORECASE)
@@ -109,7 +109,7 @@ class _Load:
         dataset, gold_file = read_gold(gold, reading, self.settings, part_of(progress, 0, 0.4))
         self._check_mapping(gold_file.mapped_fields)
         reading.benchmark, reading.is_streamed = gold_file.benchmark, gold_file.is_streamed
-        with workers_if(is_large(len(dataset.questions), gold_file.rule)) as workers:
+        with workers_for(len(dataset.questions), gold_file.rule) as workers:
             predictions = [prediction for _, prediction in reading.entries if prediction]
             if not predictions:
                 raise nothing_in(reading.file, "predictions", reading.log)
@@ -146,7 +146,7 @@ class _Load:
             questions, extras = [question for question, _ in held], extras_of(held)
             settle_golds(questions, rule, reading, self.settings)
             builder, answers = DatasetBuilder(rule), self._answers(reading, held, rule)
-            with workers_if(is_large(len(held), rule)) as workers:
+            with workers_for(len(held), rule) as workers:
                 if not (dataset := in_use(content_key(questions, rule, reading.has_ids))):
                     builder.add(questions)
                 _add_all(answers, held, False, workers, progress)

@@ -35,7 +35,7 @@ def score_many(
     sources: Sequence[Source], gold: Source | None, settings: Settings, progress: Progress | None
 ) -> list[list[ScoredRun]]:
     """The runs of each source, without causes, predictions or outputs."""
-    with workers_if(len(sources) > 2) as workers:
+    with workers_if(len(sources) > 2, [__name__]) as workers:
         if workers is None:
             shares = [part_of(progress, at / len(sources), (at + 1) / len(sources)) for at in range(len(sources))]
             return [_scored(source, gold, settings, share) for source, share in zip(sources, shares, strict=True)]

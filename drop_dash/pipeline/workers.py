@@ -54,8 +54,8 @@ class Workers(NamedTuple):
 
 
 @contextmanager
-def workers_if(is_large: bool) -> Iterator[Workers | None]:
-    """They start at once, so ask for them before the reading that precedes their work."""
+def workers_if(is_large: bool, modules: Sequence[str]) -> Iterator[Workers | None]:
+    """They start at once and import the modules, so ask for them before the reading that precedes their work."""
     # A process that is itself a worker has no cores to spare, and may not be allowed children.
     if not is_large or multiprocessing.parent_process():
         yield None
@@ -71,12 +71,13 @@ def workers_if(is_large: bool) -> Iterator[Workers | None]:
         pool = ProcessPoolExecutor(size, initializer=signal.signal, initargs=ignore, env={"TMPDIR": folder})
         try:
             for _ in range(size):
-                pool.submit(_start)
+                pool.submit(_start, modules)
             yield Workers(pool, size)
         finally:
             pool.shutdown(kill_workers=True)
 
 
-def _start() -> None:
+def _start(modules: Sequence[str]) -> None:
     gc.disable()
-    import_module("drop_dash.rules")
+    for module in modules:
+        import_module(module)

@@ -108,10 +108,11 @@ def _numpy_sum(values: list[float]) -> float:
 def score_question(predicted: Sequence[str], golds: Sequence[Gold]) -> Best:
     """`gold` is the last one to equal both running maxima, as in the official table per type."""
     best_em = best_f1 = 0.0
-    best = None
+    best = previous = None
     for gold in golds:
-        if gold.is_blank:
+        if gold is previous or gold.is_blank:  # most validated answers repeat the first
             continue
+        previous = gold
         em, f1 = score_answer(predicted, gold.spans)
         if em > best_em:
             best_em = em
