@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from drop_dash.model.records import NO_ANSWER, YES_NO, Gold
+from drop_dash.model.records import NO_ANSWER, YES_NO, Gold, Prediction, Question
+from drop_dash.model.settings import Settings
 
 ByteRange = tuple[int, int]
 
@@ -50,3 +51,18 @@ def score_annotation(answer: str, predicted: ByteRange | None, gold: Gold) -> fl
     if predicted is None or not (shared := overlap(predicted, wanted)):
         return 0.0
     return 2 * shared / (predicted[1] - predicted[0] + wanted[1] - wanted[0])
+
+
+def article_of(question: Question) -> tuple[str, bytes]:
+    return (question.passage.text, question.passage.utf8) if question.passage else ("", b"")
+
+
+def position_of(article: bytes, prediction: Prediction, settings: Settings) -> Position:
+    return position(
+        article, prediction.text, (None, None) if settings.infer_offsets else prediction.evidence.byte_range
+    )
+
+
+def best_first(question: Question, answer: str, place: ByteRange | None) -> list[tuple[float, Gold]]:
+    scored = [(score_annotation(answer, place, gold), gold) for gold in consensus(question.golds)]
+    return sorted(scored, key=lambda pair: -pair[0])
