@@ -1,11 +1,11 @@
 """Each system's vote on each question, with one code for answers that are the same."""
 
 import re
-from unicodedata import normalize
 
 import numpy as np
 
 from drop_dash.analysis.ranking_questions import SharedQuestions
+from drop_dash.model.accents import normalized
 from drop_dash.model.options import OPTION_NAMES
 from drop_dash.text.words import forms
 
@@ -69,7 +69,7 @@ class Votes:
 def _option_key(answer: str) -> str:
     """Its text, since runs may order the options differently. Empty if the answer names no option."""
     found = _OPTION.fullmatch(answer)
-    return normalize("NFC", found[2].strip()) or found[1] if found else ""
+    return normalized(found[2].strip()) or found[1] if found else ""
 
 
 def _text_key(answer: str) -> str:

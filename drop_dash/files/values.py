@@ -4,12 +4,12 @@ import ast
 import json
 import math
 import re
-import unicodedata
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from drop_dash.files import limits
+from drop_dash.model.accents import normalized
 from drop_dash.model.problems import BadRow, quoted
 
 _QUOTED = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
@@ -53,7 +53,7 @@ def as_id(value: Any) -> str:
 
 def as_label(value: Any) -> str:
     """A group's name. Stray spaces and decomposed accents must not split one group in two."""
-    return unicodedata.normalize("NFC", as_text(value).strip())
+    return normalized(as_text(value).strip())
 
 
 def as_number(value: Any) -> float | None:

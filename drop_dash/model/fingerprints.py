@@ -4,9 +4,10 @@ Reviews store it, so a change to this recipe needs a new version and a migration
 """
 
 from collections.abc import Sequence
-from unicodedata import normalize
 
 from xxhash import xxh3_64_intdigest
+
+from drop_dash.model.accents import normalized
 
 FINGERPRINT_VERSION = 1
 _WHITE_SPACE = b" \t\r\n"
@@ -18,15 +19,15 @@ def text_hash(text: str, seed: int = 0) -> int:
 
 
 def passage_digest(text: str) -> int:
-    return text_hash(normalize("NFC", text))
+    return text_hash(normalized(text))
 
 
 def fingerprint(text: str, passage: int, options: Sequence[str], language: str, id: str = "") -> int:
     """`passage` is its digest, or 0. A question without text is known by its id."""
     if not text or text.isspace():
         return text_hash(f"\x1e{id}")
-    ordered = sorted([normalize("NFC", option).strip() for option in options]) if options else ()
-    return text_hash(normalize("NFC", "\x1f".join((text, *ordered, language))), passage)
+    ordered = sorted([normalized(option).strip() for option in options]) if options else ()
+    return text_hash(normalized("\x1f".join((text, *ordered, language))), passage)
 
 
 def as_hex(fingerprint: int) -> str:

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from unicodedata import normalize
 
+from drop_dash.model.accents import normalized
 from drop_dash.model.options import OPTION_NAMES
 from drop_dash.model.problems import Check, InputError, Log, listed, quoted
 from drop_dash.model.records import Pair, Prediction, Question
@@ -29,7 +29,7 @@ _BY_WORDING: _Key = (
 
 
 def _wording(text: str) -> str:
-    return " ".join(normalize("NFC", text).split())
+    return " ".join(normalized(text).split())
 
 
 def matching_key(questions: Sequence[Question], predictions: Sequence[Prediction], by_id: bool) -> _Key | None:

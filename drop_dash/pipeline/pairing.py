@@ -1,10 +1,9 @@
 """Finds the same question in two runs, and reports those that are not in both."""
 
-from unicodedata import normalize
-
 import numpy as np
 import pandas as pd
 
+from drop_dash.model.accents import normalized
 from drop_dash.model.problems import Check, InputError, Log, quoted
 from drop_dash.model.run import ScoredRun
 
@@ -66,7 +65,7 @@ def _same_question(a: ScoredRun, b: ScoredRun, rows_a: np.ndarray, rows_b: np.nd
     for index in np.flatnonzero(~same_content):
         # A table may leave out the passage or the question. What one side lacks cannot differ.
         first, second = a.questions[rows_a[index]], b.questions[rows_b[index]]
-        texts = {"".join(normalize("NFC", question.text).split()) for question in (first, second)} - {""}
+        texts = {"".join(normalized(question.text).split()) for question in (first, second)} - {""}
         passages = {q.passage.digest for q in (first, second) if q.passage and (q.passage.on_disk or q.passage.text)}
         same_content[index] = len(texts) < 2 and len(passages) < 2 and sorted(first.options) == sorted(second.options)
     return np.asarray(same_content & same_golds)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from drop_dash.model.accents import normalized
 from drop_dash.model.views import Segment
 from drop_dash.report import colours
 from drop_dash.report.export import latex_literal, one_line
@@ -74,7 +75,7 @@ def _cleaned(line: Line) -> Line:
     """With composed accents, plain spaces, and no invisible characters but the joiners that some scripts need."""
 
     def clean(text: str) -> str:
-        spaced = re.sub(r"\s+", " ", one_line(unicodedata.normalize("NFC", text)))
+        spaced = re.sub(r"\s+", " ", one_line(normalized(text)))
         return "".join(sign for sign in spaced if sign.isprintable() or sign in "\u200c\u200d")
 
     return Line(line.label, [Segment(clean(text), roles) for text, roles in line.text], clean(line.remark))

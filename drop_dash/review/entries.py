@@ -5,11 +5,11 @@ Saved files depend on all of this. A change of meaning needs a new FORMAT_VERSIO
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from drop_dash.model.accents import normalized
 from drop_dash.model.fingerprints import FINGERPRINT_VERSION
 from drop_dash.model.problems import InputError
 
@@ -28,7 +28,7 @@ def _encodable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _encodable(text)).split())
+    return " ".join(normalized(_encodable(text)).split())
 
 
 def answer_key(answer: str) -> str:

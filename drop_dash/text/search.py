@@ -8,6 +8,8 @@ import unicodedata
 from collections import defaultdict
 from functools import cache
 
+from drop_dash.model.accents import normalized
+
 _SAME_LETTER = str.maketrans({"ı": "i", "ی": "ي", "ى": "ي", "ک": "ك", "ٱ": "ا", "ւ": "վ", "ł": "l", "ø": "o", "’": "'"})
 # Accents, Hebrew and Arabic vowel marks, and invisible characters. Listed, because Unicode's whole class of
 # marks makes a pattern too large for RE2 to run quickly.
@@ -16,7 +18,7 @@ _SKIPPED = _MARKS + "*"
 
 
 def fold(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold()).casefold().translate(_SAME_LETTER)
+    letters = normalized(text.casefold(), "NFKD").casefold().translate(_SAME_LETTER)
     return "".join(str(unicodedata.decimal(letter, letter)) for letter in re.sub(_MARKS, "", letters))
 
 
@@ -38,7 +40,7 @@ def _any_spelling(folded: str) -> str:
 
 def search_pattern(query: str) -> str:
     """A pattern in RE2's syntax, for Arrow. Hangul is kept whole: decomposing it gives letters, not marks."""
-    folded = unicodedata.normalize("NFC", re.sub(r"\s+", " ", fold(query).strip()))
+    folded = normalized(re.sub(r"\s+", " ", fold(query).strip()))
     parts, position = [], 0
     while position < len(folded):
         pair = folded[position : position + 2]

@@ -1,11 +1,11 @@
 """Splits text into comparable words: the one tokeniser behind highlights, causes and the lenient score."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from drop_dash.model.accents import normalized
 from drop_dash.model.load_cache import load_cache
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -50,18 +50,13 @@ def is_number(form: str) -> bool:
     return _PLAIN_NUMBER.fullmatch(form) is not None
 
 
-def _normalized(text: str) -> str:
-    """In pieces, as Python takes quadratic time over a long run of accents."""
-    return "".join([unicodedata.normalize("NFKC", text[at : at + 1000]) for at in range(0, len(text), 1000)])
-
-
 @load_cache(1 << 16)
 def _form(word: str, number: str | None) -> str:
     if number:
         return number_form(number) + _form(word[len(number) :], None)
     form = word.casefold()
     if not form.isascii():
-        form = _OPTIONAL_MARKS.sub("", _normalized(form).casefold())
+        form = _OPTIONAL_MARKS.sub("", normalized(form, "NFKC").casefold())
     return NUMBER_WORDS.get(form, form)
 
 
@@ -112,7 +107,7 @@ def _spaced_forms(text: str) -> str:
 
 @load_cache(8)
 def lowered(text: str) -> str:
-    return (text if text.isascii() else _normalized(text)).casefold()
+    return (text if text.isascii() else normalized(text, "NFKC")).casefold()
 
 
 def occurs(span: str, text: str) -> bool:

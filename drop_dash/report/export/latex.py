@@ -1,10 +1,10 @@
 """LaTeX to paste into a paper. It needs the package booktabs and, for scripts other than Latin, XeLaTeX."""
 
 import re
-from unicodedata import normalize
 
 import pandas as pd
 
+from drop_dash.model.accents import normalized
 from drop_dash.report.content import Heading, Page, Table, Text
 from drop_dash.report.export.flat import flattened
 from drop_dash.report.export.values import as_table, cells, numeric_columns, one_line
@@ -43,7 +43,7 @@ _LONGEST_WORD = 20
 
 
 def latex_literal(text: str) -> str:
-    return _LIGATURE.sub(r"\1{}", normalize("NFC", one_line(text)).translate(_ESCAPES))
+    return _LIGATURE.sub(r"\1{}", normalized(one_line(text)).translate(_ESCAPES))
 
 
 def as_latex(table: Table | pd.DataFrame, signature: str) -> str:
@@ -123,6 +123,6 @@ def _breakable(text: str) -> str:
         r"\allowbreak{}".join(latex_literal(word[at : at + step]) for at in range(0, len(word), step))
         if len(word) >= _LONGEST_WORD
         else latex_literal(word)
-        for word in normalize("NFC", text).split()
+        for word in normalized(text).split()
     )
     return " ".join(words)
