@@ -145,3 +145,19 @@ def test_any_mix_of_fragments_gives_a_place_inside_the_output():
         for statement in (stated_text(output), stated_option(output, ("7", "Ann Lee", ""))):
             assert 0 <= statement.start <= statement.end <= len(output), output
             assert bool(statement.answer) == bool(statement.rule) == (statement.start < statement.end), output
+
+
+@pytest.mark.parametrize(
+    ("ending", "answer"),
+    [
+        ("Wait, it is 6.", "6"),
+        ("Actually, 6 goals, not 5.", "6 goals"),
+        ("Sorry, I meant Ann Lee.", "Ann Lee"),
+        ("Actually, it is worth a check.", "5"),
+        ("Actually, Lee kicked them all.", "5"),
+        ("Actually, 2 came in overtime.", "5"),
+        ("Wait, it is 6? No, I counted one twice.", "5"),
+    ],
+)
+def test_a_closing_correction_needs_no_answer_phrase(ending, answer):
+    assert stated_text(f"The answer is 5. {ending}").answer == answer

@@ -86,7 +86,7 @@ def _apply_rules(text: str, options: Sequence[str] | None) -> _Match | None:
     if match := _by_words(output, 0):
         # After "Wait, ...", a statement of any group replaces the one before.
         correction = _CORRECTION.search(output.lowered, match[1].end)
-        return (correction and _by_words(output, correction.end())) or match
+        return (correction and _by_words(output, correction.start())) or match
     return next(((rule.name, found) for rule in SHAPE_RULES if (found := rule.find(output))), None)
 
 

@@ -10,8 +10,8 @@ from drop_dash.text.stated.texts import LONGEST_ANSWER, read_text
 
 _OTHER_LETTERS = {own: latin for letters in phrases("letters") for own, latin in zip(letters, "ABCDE", strict=True)}
 _OTHER_LETTERS["الف"] = "A"
-_OPENING = r"(?:[\s*_$`\"'„“«(\[{（:>-]|\\[(\[]|\\(?:boxed|text|textbf|mathrm|mathbf)\b)"
-_CLOSING = r"(?:[*_$`\"”“»)\]}）]|\\[)\]])"
+_OPENING = r"(?:[\s*_$`\"'„“«(\[{（【:>-]|\\[(\[]|\\(?:boxed|text|textbf|mathrm|mathbf)\b)"
+_CLOSING = r"(?:[*_$`\"”“»)\]}）】]|\\[)\]])"
 _LETTER = re.compile(
     rf"{_OPENING}{{0,40}}+(?:(?i:(?:the )?{any_of('option')}){_OPENING}{{0,8}}+){{0,2}}"
     rf"(?P<letter>الف|[^\W\d_])ـ?(?:(?![^\W_])|(?=[一-鿿]))(?P<closing>{_CLOSING}{{0,6}})"

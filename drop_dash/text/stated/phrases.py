@@ -21,6 +21,7 @@ class Language(NamedTuple):
     negation: str = ""
     condition: str = ""
     correction: str = ""
+    it_is: str = ""  # gives the answer again without the word for it
     because: str = ""
     either: str = ""
     both: str = ""
@@ -45,7 +46,8 @@ LANGUAGES = {
         negation="not|no|none|neither|nor|not think|don't think|"
         "cannot|isn't|doesn't|incorrect|wrong|false|tempting|ruled out|rule out|eliminate",
         condition="if|unless|otherwise|suppose|might think|whether",
-        correction="wait|actually|correction|on second thought|i made a mistake|i was wrong",
+        correction="wait|actually|correction|on second thought|i made a mistake|i was wrong|sorry|oops",
+        it_is="it is|it's|it should be|it must be|that should be|i meant|make that",
         because="because|since|as|which|given|but|although",
         either="or",
         both="and",
@@ -63,7 +65,8 @@ LANGUAGES = {
         therefore="tedy|proto|takže|tudíž",
         negation="ne|není|nejsou|nelze|nemůže|nemohu|žádná|nesprávná|nesprávné|špatná|špatně|chybná|neodpovídá",
         condition="kdyby",
-        correction="oprava|počkat|ve skutečnosti",
+        correction="oprava|počkat|ve skutečnosti|vlastně|pardon",
+        it_is="je to|má být|má to být|mělo být",
         because="protože|neboť|jelikož|což|ale",
         either="nebo|či|až",
         both="a|i",

@@ -37,6 +37,7 @@ WORD_RULES = (
     (
         WordRule("correct", "Option called correct", phrases("correct"), sentences.correct_option),
         WordRule("conclusion", "Conclusion", phrases("conclusion"), sentences.conclusion),
+        WordRule("restated", "Closing correction", phrases("it_is", "correction"), sentences.restated),
     ),
 )
 SHAPE_RULES = (

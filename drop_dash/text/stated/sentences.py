@@ -2,13 +2,13 @@
 
 import re
 
-from drop_dash.text.stated.letters import listed_letters, read_letter, read_option
+from drop_dash.text.stated.letters import listed_letters, option_with_text, read_letter, read_option
 from drop_dash.text.stated.output import Found, Output
 from drop_dash.text.stated.phrases import any_of
 from drop_dash.text.stated.texts import LONGEST_ANSWER, clean, is_remark, read_text
 
 _GAP = r"[ *_,\u200e\u200f]{0,6}+"
-_COLON = r"[:：՝=]|[-–—](?= )"
+_COLON = r"[:：՝=→]|[-–—](?= )"
 _ANSWER_WORD = re.compile(r"答案|answer\b|(?!answer)[^\W\d_]{4,12}+")
 _UP_TO_LINK = re.compile(
     rf"(?:{_GAP}(?:(?P<correct>{any_of('correct')})|{any_of('filler')}|(?:choice|option)\b)){{0,5}}"
@@ -43,6 +43,12 @@ _ABOUT_OPTIONS = re.compile(rf"\b{any_of('option')}|\(\w\)|{any_of('closest')} (
 _JOINED = re.compile(rf"\b\w\)?(?:,| {any_of('either', 'both')}) $")
 _CHOOSE = re.compile(rf"\b{any_of('choose')}(?:{_GAP}{any_of('link', 'filler')}){{0,3}}:?")
 _CONCLUSION = re.compile(rf"\b{any_of('conclusion')}{_GAP}[:：՝]")
+_RESTATES = re.compile(
+    rf"{any_of('correction')}[*,:.!՝،]{{1,3}}+[* ]{{0,3}}+|{any_of('it_is')}(?:{_GAP}{any_of('filler')}){{0,2}} "
+)
+_CLAUSE_START = re.compile(rf"(?:[.,;:!?\n—–-]|\b{any_of('correction', 'therefore')})[ *]{{0,3}}$")
+_ENDS_OUTPUT = re.compile(rf"(?:,? {any_of('negation', 'because')}[^.?\n]{{1,200}})?[.!*\s]{{0,20}}\Z")
+_INSTEAD_OF = re.compile(rf",? {any_of('negation')} .*")
 
 
 def _read(output: Output, start: int, value_start: int) -> Found | None:
@@ -159,3 +165,21 @@ def conclusion(output: Output, at: int) -> Found | None:
         return found
     is_last = not output.text[found.end : found.end + LONGEST_ANSWER].strip(" .\n")
     return found if is_last else None
+
+
+def restated(output: Output, at: int) -> Found | None:
+    """Such as "Wait, it's C." or "Correction: 14". These words are common, so they must end the output."""
+    phrase = len(output.lowered) - at < 400 and _RESTATES.match(output.lowered, at)
+    found = phrase and _CLAUSE_START.search(output.lowered, max(at - 24, 0), at) and _read(output, at, phrase.end())
+    if not found or not found.answer or output.text.endswith((" a", " I")):  # a word, where the output is cut off
+        return None
+    if output.options:
+        rest = output.text[found.end :].lstrip(".):* ")
+        has_own_text = option_with_text(rest, output.options) == found.answer
+        return found if has_own_text or _ENDS_OUTPUT.match(output.lowered, found.end) else None
+    answer = _INSTEAD_OF.sub("", found.answer)
+    words = answer.split()
+    is_name = all(word[0].isupper() for word in words)
+    is_number = len(words) <= 2 and any(map(str.isdigit, answer[:2]))  # perhaps with a unit
+    is_last = _ENDS_OUTPUT.match(output.lowered, found.end)
+    return found._replace(answer=answer) if words and is_last and (is_name or is_number) else None
