@@ -99,7 +99,10 @@ def _across(colour: Any, values: Iterable[float], text: Iterable[str] = (), **tr
 def _errors(table: pd.DataFrame, centre: str) -> dict[str, Any]:
     low, middle, high = (100 * table[name].to_numpy(float) for name in ("low", centre, "high"))
     # An interval that cannot be estimated gets no whiskers, since ones of no length would claim certainty.
-    above, below = ([None if np.isnan(end) else end for end in ends.tolist()] for ends in (high - middle, middle - low))
+    # Plotly would read null as 0.
+    above, below = (
+        ["NaN" if np.isnan(end) else end for end in ends.tolist()] for ends in (high - middle, middle - low)
+    )
     style = {"color": colours.NEUTRAL, "thickness": 1.6, "width": 3}
     return {"array": above, "arrayminus": below, **style}
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from drop_dash.model.columns import Dimension
-from drop_dash.report.content import Option, Picker
+from drop_dash.model.problems import quoted
+from drop_dash.report.content import Option, Picker, Text
 from drop_dash.report.view import Link, View
 
 
@@ -25,6 +26,14 @@ def named(dimensions: Sequence[Dimension], name: str | None) -> Dimension | None
     """By its name in the frame, or else by its name in JSON."""
     by_name = {found.public_name: found for found in dimensions} | {found.name: found for found in dimensions}
     return by_name.get(name or "")
+
+
+def not_offered(dimensions: Sequence[Dimension], parameter: str, name: str | None) -> list[Text]:
+    """A notice, if the URL asks for a chart by something that is not among `dimensions`."""
+    if not name or named(dimensions, name):
+        return []
+    sentence = f"This page has no breakdown by {quoted(name)} for these questions."
+    return [Text(sentence, "warning", Link({parameter: []}, label="Remove"))]
 
 
 def tables_switch(view: View) -> Picker:

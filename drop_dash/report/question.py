@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from drop_dash.model.causes import CAUSES
+from drop_dash.model.columns import Column
 from drop_dash.model.records import Passage
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.views import Detail, Segment
 from drop_dash.pipeline.extract import as_stated
 from drop_dash.report.export import percent
+from drop_dash.report.per_run import once_per_run
 from drop_dash.report.question_output import Output, cited, is_scored_whole, output_of
 from drop_dash.report.question_parts import GoldLine, OptionLine, RunCells, Votes, gold_lines, option_lines, votes_of
 
@@ -96,9 +99,17 @@ def _facts(cells: RunCells, row: int) -> list[tuple[str, str]]:
     facts = [("Id", question.id)]
     if question.passage and not _HASH.fullmatch(question.passage.id):
         facts.append((run.rule.passage_noun.capitalize(), question.passage.id))
+    return facts + [(column.label, value) for column in _fact_columns(run) if (value := cells.label(column.name, row))]
+
+
+@once_per_run
+def _fact_columns(run: ScoredRun) -> list[Column]:
+    """A column of the user's that is the same for all of many questions says nothing about one."""
     from_file = [found for found in run.dimensions.values() if found.from_file and not found.is_user_column]
-    columns = [*from_file, *run.user_columns[:_MOST_USER_COLUMNS]]
-    return facts + [(column.label, value) for column in columns if (value := cells.label(column.name, row))]
+    own = (
+        found for found in run.user_columns if len(run.frame) == 1 or run.frame[found.name].nunique(dropna=False) > 1
+    )
+    return [*from_file, *islice(own, _MOST_USER_COLUMNS)]
 
 
 def _answer(name: str, cells: RunCells, row: int) -> Answer:

@@ -12,11 +12,12 @@ from drop_dash.model.run import ScoredRun
 from drop_dash.report import chips
 from drop_dash.report import ranking_words as words
 from drop_dash.report.content import Block, Chart, Group, Heading, Option, Page, Picker, Table, Text
-from drop_dash.report.ranking_across import SUSPECTS_CAVEAT, TABS, question_blocks, questions_in, suspects_table
+from drop_dash.report.ranking_across import TABS, question_blocks, questions_in, suspects_caveat, suspects_table
 from drop_dash.report.ranking_charts import score_dots
 from drop_dash.report.ranking_groups import group_blocks, group_heading, paper_table
 from drop_dash.report.ranking_pairs import pair_blocks
 from drop_dash.report.sections.review import second_ranking
+from drop_dash.report.sections.scores import metrics_to_offer
 from drop_dash.report.view import Link, View
 
 _MOST_UNFOLDED = 4
@@ -48,7 +49,7 @@ def brief(ranked: Ranked, by: str | None = None) -> Page:
     solved = f"Solved by no system: {len(found.unsolved):,}. By only one: {len(found.solved_by_one):,}."
     blocks += [Heading("Questions across systems"), Text(solved), Text(words.suspects_sentence(found))]
     if found.suspects:
-        blocks += [Text(f"{SUSPECTS_CAVEAT} The likeliest:", "quiet"), suspects_table(found, 5)]
+        blocks += [suspects_caveat(found), Text("The likeliest:", "quiet"), suspects_table(found, 5)]
     return Page(blocks, ranked.signature)
 
 
@@ -74,10 +75,9 @@ def _filters(ranked: Ranked, given: Filters) -> list[Block]:
 
 
 def _score_tab(ranked: Ranked, view: View) -> list[Block]:
-    rule, table = ranked.shared.run.rule, _score_table(ranked)
-    metrics = [
-        Option(rule.label(name), Link({"metric": [name]}), name == ranked.metric) for name in ranked.shared.metrics
-    ]
+    shared, table = ranked.shared, _score_table(ranked)
+    labels = metrics_to_offer(shared.systems.values(), shared.metrics, ranked.metric)
+    metrics = [Option(label, Link({"metric": [name]}), name == ranked.metric) for name, label in labels.items()]
     return [
         Text(words.headline(ranked), "info"),
         *_folded(_notices(ranked), "warnings about these runs"),

@@ -12,7 +12,7 @@ from drop_dash.report.export import counted
 from drop_dash.report.ranking_words import suspects_sentence
 
 TABS = {"unsolved": "None solves", "one": "Only one solves", "split": "Split", "suspects": "Suspect golds"}
-SUSPECTS_CAVEAT = "Systems share mistakes, so a suspect is a question to read, not a proven error."
+_ENOUGH_VOTERS = 5
 
 
 def questions_in(found: Across, tab: str) -> np.ndarray:
@@ -47,7 +47,7 @@ def _suspect_blocks(found: Across, questions: np.ndarray) -> list[Block]:
         f"and {suspect.gold_votes or 'none'} for the gold."
         for suspect in found.suspects
     ]
-    blocks: list[Block] = [Text(f"{suspects_sentence(found)} {SUSPECTS_CAVEAT}")]
+    blocks: list[Block] = [suspects_caveat(found), Text(suspects_sentence(found))]
     if after := found.without_suspects:
         rows = [
             (name, before.rank, before.score, after.ranks[name], after.standings[name].score)
@@ -58,6 +58,16 @@ def _suspect_blocks(found: Across, questions: np.ndarray) -> list[Block]:
         caption = "Leaving them out favours systems that answer as the others do."
         blocks.append(Group(tables, "fold", "The ranking without them, and the first suspects as a table", caption))
     return [*blocks, *_listed(found, questions, "Likeliest suspect first", remarks)]
+
+
+def suspects_caveat(found: Across) -> Text:
+    systems, failed = len(found.solved), 1 - found.solved.mean()
+    reasons = [f"there are only {systems} systems"] * (systems < _ENOUGH_VOTERS)
+    reasons += [f"on average a system fails {failed:.0%} of the questions"] * bool(failed > 0.5)
+    if not reasons:
+        return Text("Systems share mistakes, so a suspect is a question to read, not a proven error.", "quiet")
+    sentence = f"{', and '.join(reasons)}. Expect most suspects to be hard questions with a right gold."
+    return Text(sentence, "warning", lead="These votes mean little:")
 
 
 def suspects_table(found: Across, most: int) -> Table:

@@ -5,8 +5,8 @@ import pandas as pd
 
 from drop_dash.analysis.ranking import Ranked
 from drop_dash.analysis.ranking_groups import ByGroup, by_group, dimensions_to_group_by
-from drop_dash.report import colours
-from drop_dash.report.content import Block, Chart, Heading, Option, Picker, Table, Text
+from drop_dash.report import colours, controls
+from drop_dash.report.content import Block, Chart, Heading, Table, Text
 from drop_dash.report.export import in_sentence, percent
 from drop_dash.report.ranking_charts import Cell, grid
 from drop_dash.report.view import Link
@@ -23,14 +23,14 @@ def group_blocks(ranked: Ranked, by: str | None) -> list[Block]:
         for found in dimensions_to_group_by(shared)
         if found.name == by or found not in shared.dimensions or shared.column(found.name).nunique() > 1
     ]
+    notice = controls.not_offered(offered, "by", by)
     if not offered:
-        return []
-    default = next((found for found in offered if found.from_file), offered[0])
-    chosen = next((found for found in offered if by in (found.name, found.public_name)), default)
+        return [*notice]
+    chosen = controls.named(offered, by) or next((found for found in offered if found.from_file), offered[0])
     groups = by_group(ranked, chosen.name)
-    options = [Option(found.label, Link({"by": [found.name]}), found is chosen) for found in offered]
+    picker = controls.dimension_picker("Group by", "by", offered, chosen)
     table = paper_table(ranked, groups)
-    return [group_heading(ranked, groups), Picker("Group by", options), *_heat_map(ranked, groups, table), table]
+    return [*notice, group_heading(ranked, groups), picker, *_heat_map(ranked, groups, table), table]
 
 
 def group_heading(ranked: Ranked, groups: ByGroup) -> Heading:

@@ -18,6 +18,7 @@ from drop_dash.ui.filter_bar import filter_blocks
 from drop_dash.ui.reviews import file_store, open_review, sample_store
 from drop_dash.ui.run_picker import link_to_data, links_to_runs, run_blocks
 from drop_dash.ui.samples import APP_FOLDER, SAMPLES
+from drop_dash.ui.screens.reading_choices import in_page_terms
 from drop_dash.ui.screens.results import IN_VIEW, InView, paired_for
 from drop_dash.ui.selection import NO_SAMPLE, Selection, runs_for, select
 from drop_dash.ui.stores import COMMAND_LINE, own_runs, uploads
@@ -106,7 +107,7 @@ def _in_view(selection: Selection, has_own_runs: bool, progress: Progress) -> In
             mask_of(run, selection.view.filters, partial(progress, "articles"))
     except InputError as error:
         reset = Link(dict.fromkeys(("prompt", "filter", "extract", "infer_offsets", "b"), ()), label="Start over")
-        selection = replace(selection, names=[], gone=[Text(str(error), "error", reset)])
+        selection = replace(selection, names=[], gone=[Text(in_page_terms(str(error)), "error", reset)])
         runs = []
     view = under_frame_names(selection.view, runs)
     if runs:

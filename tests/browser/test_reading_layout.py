@@ -85,7 +85,7 @@ def test_outputs_stand_side_by_side_at_their_statement_with_thinking_folded(visi
         expect(thought).to_be_visible()
 
 
-def test_long_answers_side_by_side_leave_the_gold_and_the_scores_in_view(visit, write):
+def test_long_answers_side_by_side_leave_the_gold_the_scores_and_half_a_window_of_passage(visit, write):
     gold = "the miller, the ferryman and the keeper of the northern lock, with the two sons of the smith"
     row = {
         "id": "q1",
@@ -101,3 +101,6 @@ def test_long_answers_side_by_side_leave_the_gold_and_the_scores_in_view(visit, 
         settle(page)
         hidden = "parts => parts.map((part) => part.scrollHeight - part.clientHeight)"
         assert page.locator(".asked, .summary").evaluate_all(hidden) == [0, 0, 0]
+        page.locator(".row").first.click()
+        expect(page.locator(".passage").first).to_be_in_viewport(ratio=0.99)
+        assert page.locator(".passage").first.bounding_box()["height"] >= 384

@@ -76,3 +76,11 @@ def test_every_page_compiles_within_the_margins(sample, tmp_path):
     log, text = compiled("\n".join(render(page, "latex") for _, _, page in every_page(a, b)), tmp_path)
     assert f"{b.name} (B) beats {a.name} (A)" in text
     assert not [line for line in log.splitlines() if line.startswith("Overfull \\hbox")]
+
+
+@pytest.mark.parametrize(("count", "words", "parts"), [(30, 1, 1), (100, 1, 3), (20, 30, 3)])
+def test_a_table_longer_than_a_page_loses_no_row(count, words, parts, tmp_path):
+    frame = pd.DataFrame({"System": [f"system{row:03} " + "word " * words for row in range(count)], "F1": 0.5})
+    log, text = compiled(as_latex(Table("t", frame, totals=1), ""), tmp_path)
+    assert "Overfull \\vbox" not in log
+    assert (text.count("system"), text.count("System")) == (count, parts)

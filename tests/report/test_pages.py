@@ -142,3 +142,14 @@ def test_a_users_column_is_picked_by_either_name():
     run = drop_dash.load(answers("y" * 20, source="ab" * 10, level="cdef" * 5)).scored
     for name in ("level", "column.level"):
         assert "Level" in str(chart(explore.page(run, "a", view(failures_by=name)), "failures").table.frame).title()
+
+
+@pytest.mark.parametrize("parameter", ["by", "failures_by", "compare_by"])
+def test_a_breakdown_that_the_run_lacks_is_named(baseline, improved, parameter):
+    def notices(name):
+        pages = every_page(baseline.scored, improved.scored, **{parameter: name})
+        return [text for _, _, page in pages for text in blocks_of(page, Text) if "has no breakdown" in text.text]
+
+    first = notices("colour")[0]
+    assert "'colour'" in first.text and first.link.changes == {parameter: []}
+    assert not notices("gold_type")

@@ -109,3 +109,8 @@ def test_an_excerpt_keeps_each_marked_text_once_and_whole_words_around_it():
     assert (marked(excerpt, "gold"), marked(excerpt, "predicted")) == (["the-gold"], ["word0600"])
     assert set(text_of(excerpt).split()) - set(words) == {"…"} and len(text_of(excerpt)) < 700
     assert excerpt_of([Segment("Short.", ())]) == [Segment("Short.", ())]
+
+
+def test_a_constant_column_is_no_fact_of_a_question():
+    rows = [{"id": size, "gold": "x", "prediction": "x", "part": "train", "size": size} for size in ("big", "small")]
+    assert QuestionReader([drop_dash.load(rows).scored], ["run"]).view([0]).facts == [("Id", "big"), ("size", "big")]

@@ -120,3 +120,32 @@ def test_the_page_the_command_and_python_give_one_ranking(data, case, capsys):
     assert table.frame.iloc[:, :3].to_numpy().tolist() == [
         [system["rank"], name, system["score"]] for name, system in printed["systems"].items()
     ]
+
+
+def test_a_breakdown_that_the_systems_lack_is_named(systems):
+    assert "breakdown by 'colour'" in text_of(page(systems, View("ranking", by="colour")))
+    assert "breakdown by" not in text_of(page(systems, View("ranking", by="head")))
+
+
+@pytest.mark.parametrize(
+    ("count", "solved", "reason"),
+    [
+        (3, 9, "there are only 3 systems."),
+        (6, 4, "on average a system fails 60% of the questions."),
+        (4, 2, "there are only 4 systems, and on average a system fails 80% of the questions."),
+        (6, 9, None),
+    ],
+)
+def test_the_votes_of_few_or_weak_systems_are_said_to_mean_little(count, solved, reason):
+    runs = {f"s{at}": scoring([1] * solved + [0] * (10 - solved)) for at in range(count)}
+    listed = page({name: run.scored for name, run in runs.items()}, View("ranking", view="suspects"))
+    for content in (listed, brief(drop_dash.rank(runs).ranked)):
+        warnings = [text.text for text in found(content.blocks, Text) if text.lead == "These votes mean little:"]
+        assert [reason in text for text in warnings] == [True] * bool(reason)
+
+
+@pytest.mark.parametrize(("answer", "is_offered"), [("4", False), ("three", True)])
+def test_a_lenient_score_is_offered_only_if_it_differs_for_some_system(answer, is_offered):
+    runs = {name: answering("3", text, gold="3").scored for name, text in zip("abc", ("3", "5", answer), strict=True)}
+    (metrics,) = (block for block in found(page(runs, View("ranking")).blocks, Picker) if block.label == "Metric")
+    assert ("Lenient F1" in [option.label for option in metrics.options]) == is_offered

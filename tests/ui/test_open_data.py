@@ -76,6 +76,7 @@ def test_the_choices_appear_after_a_refusal_and_reach_nested_values(start, write
             "Try --map 'prediction=my guess' or --extract-pattern.",
             "Try “Prediction column” set to my guess or “Answer pattern”.",
         ),
+        ("Several spans (--spans SEP).", "Several spans (“Spans separator”)."),
         ("my--rule.csv needs --gold, or --rule squad.", "my--rule.csv needs “Gold file”, or “Rule” squad."),
     ],
 )
@@ -156,3 +157,13 @@ def test_uploads_are_let_go_of_after_a_long_absence(start):
     stores._UPLOADS[browser] = store, visited - 3600 * (stores.IDLE_HOURS + 1)
     new_tab()
     assert browser not in stores._UPLOADS
+
+
+def test_notes_and_problems_name_controls_and_the_signature_keeps_its_flags(start, write):
+    rows = "".join(f"q{at},Kdo přišel večer domů?,Žofie Černá,Žofie\n" for at in range(9))
+    path = write("czech.csv", "")
+    path.write_bytes(f"id,question,gold,prediction\n{rows}".encode("cp1250"))
+    text = text_of(start(path, url="checks"))
+    assert "(“Encoding”). Edit the run" in text and "--" not in text
+    text = text_of(start(SAMPLES / "umimeto/baseline"))
+    assert "You can choose another (“Prompt”)." in text and text.endswith("--prompt 0")

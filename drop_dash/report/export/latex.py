@@ -1,6 +1,7 @@
 """LaTeX to paste into a paper. It needs the package booktabs and, for scripts other than Latin, XeLaTeX."""
 
 import re
+from math import ceil
 
 import pandas as pd
 
@@ -40,6 +41,7 @@ _SIZES = {
 }
 _FILLED = 0.92  # of the line, as capitals and digits are wider than the average character
 _LONGEST_WORD = 20
+_LINES_A_PAGE = 36  # of an article, less a table's header and rules
 
 
 def latex_literal(text: str) -> str:
@@ -66,7 +68,7 @@ def _part(part: Heading | Text | Table) -> str:
 def _table(table: Table) -> str:
     texts, are_numbers = cells(table), numeric_columns(table)
     size, widths = _fit(texts)
-    lines = []
+    lines, heights = [], []
     for row, line in enumerate(texts, -1):
         shown = []
         for column, (text, width, is_number) in enumerate(zip(line, widths, are_numbers, strict=True)):
@@ -81,20 +83,30 @@ def _table(table: Table) -> str:
                 cell = rf"{box}{{\ragged{'left' if is_number else 'right'}\strut {cell}\strut}}"
             shown.append(cell)
         lines.append(" & ".join(shown) + r" \\")
+        heights.append(max(ceil(len(text) / (width or 1)) for text, width in zip(line, widths, strict=True)))
     header, *body = lines
     if 0 < table.totals < len(body):
-        body.insert(-table.totals, r"\midrule")
+        body[-table.totals] = f"\\midrule\n{body[-table.totals]}"
     columns = "".join("r" if is_number else "l" for is_number in are_numbers)
-    parts = [
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\toprule",
-        header,
-        r"\midrule",
-        *body,
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
-    return "\n".join(["{" + size, *parts, "}"] if size else parts)
+    start, end = (
+        [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"],
+        [r"\bottomrule", r"\end{tabular}"],
+    )
+    latex = "\n\\par\\medskip\n".join("\n".join([*start, *rows, *end]) for rows in _by_page(body, heights[1:]))
+    return f"{{{size}\n{latex}\n}}" if size else latex
+
+
+def _by_page(rows: list[str], heights: list[int]) -> list[list[str]]:
+    """A tabular never breaks, and rows past the foot of the page would be lost. `heights` are in lines."""
+    pages: list[list[str]] = [[]]
+    filled = 0
+    for row, height in zip(rows, heights, strict=True):
+        if filled and filled + height > _LINES_A_PAGE:
+            pages.append([])
+            filled = 0
+        pages[-1].append(row)
+        filled += height
+    return pages
 
 
 def _fit(texts: list[list[str]]) -> tuple[str, list[float]]:

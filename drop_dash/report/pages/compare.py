@@ -9,7 +9,7 @@ from drop_dash.report.content import Block, Group, Heading, Option, Page, Picker
 from drop_dash.report.export import counted, in_sentence, percent
 from drop_dash.report.paired_scope import ALL, APPLIES_TO, CHANGED, SIDE_BY_SIDE, PairedScope
 from drop_dash.report.scope import signed, varies
-from drop_dash.report.sections import contrasts, review, verdicts
+from drop_dash.report.sections import contrasts, review, scores, verdicts
 from drop_dash.report.view import Link, View
 
 _WHERE = "Where"
@@ -70,8 +70,7 @@ def _folded(blocks: Sequence[Block], title: str) -> list[Block]:
 def _menus(scope: PairedScope) -> list[Block]:
     paired, view = scope.paired, scope.view
     menus: list[Block] = []
-    if len(paired.metrics) > 1:
-        labels = {name: paired.runs[0].rule.label(name) for name in paired.metrics}
+    if len(labels := scores.metrics_to_offer(paired.runs, paired.metrics, paired.metric)) > 1:
         menus.append(controls.picker("Metric", "metric", labels, paired.metric))
     if scope.has_heads and view.view != _WHERE:
         options = [Option("All", Link({"head_change": []}), not view.head_change)]
@@ -115,8 +114,9 @@ def _dimensions(paired: PairedRuns) -> list[Dimension]:
 def _where(scope: PairedScope) -> list[Block]:
     if scope.tested.empty:
         return []
-    blocks: list[Block] = []
-    if dimensions := _dimensions(scope.paired):
+    dimensions = _dimensions(scope.paired)
+    blocks: list[Block] = [*controls.not_offered(dimensions, "compare_by", scope.view.compare_by)]
+    if dimensions:
         dimension = controls.named(dimensions, scope.view.compare_by) or dimensions[0]
         method, drawn, table = contrasts.contrast_by(scope, dimension)
         method.text += " A filled dot is a real difference." * bool(drawn)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from drop_dash.analysis.breakdown import breakdown
-from drop_dash.model.columns import CAUSE, OUTCOME
+from drop_dash.model.columns import CAUSE, OUTCOME, Dimension
 from drop_dash.model.run import ScoredRun
 from drop_dash.report import charts, chips, colours, controls, tables
 from drop_dash.report.content import Block, Chart, Group, Page, Questions, Text
@@ -20,10 +20,20 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
     has_failures = bool(run.metrics) and not scope.frame.empty
     beside, chart = _failures(scope) if has_failures else ([], [])
     blocks = chips.status(len(scope.frame), len(run.frame), chips.filter_chips([run], view.filters), beside=beside)
+    if view.failures_by:
+        blocks += controls.not_offered(_dimensions(scope), "failures_by", view.failures_by)
     if not scope.frame.empty:
         metric = run.rule.headline if run.metrics else None
         blocks += [*chart, Questions([run], [name], [np.arange(len(run.frame))], scope.mask, metric)]
     return Page(blocks, scope.signature)
+
+
+def _dimensions(scope: Scope) -> list[Dimension]:
+    return [
+        found
+        for found in sorted(scope.run.listed_dimensions, key=lambda found: found.name != CAUSE.name)
+        if found.name != OUTCOME.name and (varies(scope.run.frame, found) or found.name == scope.view.failures_by)
+    ]
 
 
 def _failures(scope: Scope) -> tuple[list[Block], list[Block]]:
@@ -32,11 +42,7 @@ def _failures(scope: Scope) -> tuple[list[Block], list[Block]]:
     failed = scope.frame[scope.frame[exact] < 1]
     scores = " · ".join(tables.mean_texts(run, scope.frame, run.rule.main_metrics))
     line: list[Block] = [Text(f"{scores} · {f'{len(failed):,}' if len(failed) else 'none'} failed", "quiet")]
-    dimensions = [
-        found
-        for found in sorted(run.listed_dimensions, key=lambda found: found.name != CAUSE.name)
-        if found.name != OUTCOME.name and (varies(run.frame, found) or found.name == scope.view.failures_by)
-    ]
+    dimensions = _dimensions(scope)
     telling = (found for found in dimensions if varies(failed, found))
     dimension = controls.named(dimensions, scope.view.failures_by) or next(telling, None)
     if failed.empty or dimension is None:

@@ -23,6 +23,7 @@ def page(run: ScoredRun, name: str, view: View) -> Page:
         len(scope.frame), len(run.frame), chips.filter_chips([run], view.filters), Link(page="explore")
     )
     blocks: list[Block] = [Heading(titled(name, run), level=1), *status]
+    blocks += controls.not_offered(run.listed_dimensions, "by", view.by)
     if scope.frame.empty:
         return Page(blocks, scope.signature)
     blocks += [*scores.headline(scope), *scores.qualifications(scope), *trust.warnings(run)]

@@ -1,5 +1,7 @@
 """A run's scores: the headline, all the others, and those of its repeats and of its stated answers."""
 
+from collections.abc import Collection, Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -80,6 +82,14 @@ def lenient_pairs(run: ScoredRun, frame: pd.DataFrame) -> dict[str, str]:
     """The lenient metrics that differ from the official ones, by those."""
     pairs = run.rule.lenient_metrics.items()
     return {metric: name for metric, name in pairs if name in run.metrics and not frame[name].equals(frame[metric])}
+
+
+def metrics_to_offer(runs: Collection[ScoredRun], metrics: Sequence[str], chosen: str) -> dict[str, str]:
+    """Labels by name, without a lenient score that equals the official one in every run."""
+    rule = next(iter(runs)).rule
+    same = set(rule.lenient_metrics.values()) - {chosen}
+    same -= {name for run in runs for name in lenient_pairs(run, run.frame).values()}
+    return {name: rule.label(name) for name in metrics if name not in same}
 
 
 def all_scores(scope: Scope) -> Table:

@@ -1,7 +1,7 @@
 """The choices that the command's flags give, as controls over a preview of the file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -10,7 +10,8 @@ from drop_dash.files.sources import Source
 from drop_dash.formats.fields import FIELDS
 from drop_dash.model.settings import RULE_NAMES, Settings
 from drop_dash.pipeline.preview import Preview, preview
-from drop_dash.report.content import Table, Text
+from drop_dash.report.content import Block, Group, Table, Text
+from drop_dash.report.view import Link
 from drop_dash.ui.drawing import write
 
 _AUTOMATIC = "automatic"
@@ -33,12 +34,13 @@ _CONTROLS = {
     "extract": "Score the stated answers",
     "infer-offsets": "Infer offsets",
 }
+_IN_SIDEBAR = {"prompt", "filter", "extract", "infer-offsets"}
 _MAP = re.compile(r"--map (?:'(\w+)=([^']*)'|(\w+)=([^\s,]*[^\s,.]))")
-_FLAG = re.compile(rf"(?<![\w'-])--(map|{'|'.join(sorted(_CONTROLS, key=len, reverse=True))})\b")
+_FLAG = re.compile(rf"(?<![\w'-])--(map|{'|'.join(sorted(_CONTROLS, key=len, reverse=True))})\b(?: SEP\b| CODE\b)?")
 
 
 def in_page_terms(message: str) -> str:
-    """An error of the command's, with the page's controls in place of its flags."""
+    """A message of the command's, with the page's controls in place of its flags."""
 
     def column_control(found: re.Match[str]) -> str:
         field, column = filter(lambda part: part is not None, found.groups())
@@ -48,6 +50,17 @@ def in_page_terms(message: str) -> str:
 
     named = _MAP.sub(column_control, message)
     return _FLAG.sub(lambda found: f"“{_CONTROLS[found[1]]}”" if found[1] != "map" else "A column menu", named)
+
+
+def advice_in_page_terms(block: Block, advice: Collection[str]) -> Block:
+    """Only the sentences in `advice` change: others may hold a user's text, or a signature with its flags."""
+    if isinstance(block, Group):
+        return replace(block, blocks=[advice_in_page_terms(inner, advice) for inner in block.blocks])
+    if not (isinstance(block, Text) and block.text in advice and (flags := set(_FLAG.findall(block.text)))):
+        return block
+    if flags <= _IN_SIDEBAR:
+        return replace(block, text=in_page_terms(block.text))
+    return replace(block, text=in_page_terms(block.text), link=block.link or Link(page="data", label="Edit the run"))
 
 
 def _column_label(field: str) -> str:

@@ -18,6 +18,7 @@ from drop_dash.ui.downloads import downloads_for
 from drop_dash.ui.drawing import draw
 from drop_dash.ui.question_browser import show_questions
 from drop_dash.ui.screens import review
+from drop_dash.ui.screens.reading_choices import advice_in_page_terms, in_page_terms
 from drop_dash.ui.selection import FEWEST_TO_RANK, Selection
 
 
@@ -50,7 +51,7 @@ def show() -> None:
     try:
         page = _PAGES[shown.view.page](shown) if selection.names else Page([], "")
     except InputError as error:
-        page = Page([Text(str(error), "error")], "")
+        page = Page([Text(in_page_terms(str(error)), "error")], "")
     signature = page.signature + ", model-written sample" * selection.is_sample
     questions = next((block for block in page.blocks if isinstance(block, Questions)), None)
     downloads = downloads_for(selection, shown.applied, questions, shown.paired) if page.signature else {}
@@ -61,7 +62,13 @@ def show() -> None:
 
 
 def _of_one_run(content: Callable[..., Page]) -> Callable[[InView], Page]:
-    return lambda shown: content(shown.selection.runs[0], shown.selection.names[0], shown.applied)
+    def page(shown: InView) -> Page:
+        run = shown.selection.runs[0]
+        blocks, signature = content(run, shown.selection.names[0], shown.applied)
+        advice = {*run.notes, *(found.check.meaning for found in run.checks.values())}
+        return Page([advice_in_page_terms(block, advice) for block in blocks], signature)
+
+    return page
 
 
 def _explore(shown: InView) -> Page:

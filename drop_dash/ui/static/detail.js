@@ -44,6 +44,13 @@ export class QuestionDetail {
     this.node = el("div", "reading", this.body, el("div", "reading-bar", this.legend, more, actions));
   }
 
+  /** How many pixels of the question and its answers are out of view. */
+  get hiddenHeight() {
+    const hidden = (/** @type {string} */ selector) =>
+      Math.max(0, ...[...this.body.querySelectorAll(selector)].map((part) => part.scrollHeight - part.clientHeight));
+    return hidden(".asked") + hidden(".summary");
+  }
+
   /** @param {string} message */
   showError(message) {
     this.body.className = "detail";

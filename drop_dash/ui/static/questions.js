@@ -61,6 +61,12 @@ class QuestionBrowser {
     this.node.style.setProperty("--top", `${Math.round(this.node.getBoundingClientRect().top + scrolled)}px`);
   }
 
+  /** Long answers make the page scroll, not the passage smaller. It never shrinks again, so that the list stays still. */
+  grow() {
+    const hidden = this.detail.hiddenHeight;
+    if (hidden > 0) this.node.style.setProperty("--needed", `${this.node.offsetHeight + hidden + 1}px`);
+  }
+
   /** @param {string} key */
   marksOf(key) {
     return rowMarks(this.review.list.marks.get(key) ?? []);
@@ -150,10 +156,9 @@ class QuestionBrowser {
 
   /** @param {string} key @param {number} position */
   pick(key, position) {
-    this.show(key, position).catch((error) => key === this.key && this.fail(error));
+    this.show(key, position).then(() => this.bringIntoView(), (error) => key === this.key && this.fail(error));
     // Browsers limit how often the URL may change, so a key that is held down writes it on release.
     if (!this.isKeyHeld) writePlace({ q: key });
-    this.bringIntoView();
   }
 
   bringIntoView() {
@@ -175,6 +180,7 @@ class QuestionBrowser {
     const view = await this.requests.question(key, focus);
     if (name !== wanted()) return;
     this.detail.show(view, { chosen: focus, choose: (chosen) => this.focusOn(chosen) });
+    this.grow();
     this.shown = name;
     lastShown = key;
     if (position !== null) setTimeout(() => this.fetchNeighbours(position));
