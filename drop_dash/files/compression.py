@@ -42,10 +42,26 @@ def _zstandard_blocks(file: IO[bytes]) -> Blocks:
         raise EOFError("it ends inside a Zstandard frame")
 
 
+def _stream_blocks(file: IO[bytes], new: Callable[[], bz2.BZ2Decompressor | lzma.LZMADecompressor]) -> Blocks:
+    """Stream by stream, because bz2.open and lzma.open end in silence at padding, or at a damaged later stream."""
+    stream = new()
+    while packed := file.read(MB // 64):
+        while packed or not (stream.eof or stream.needs_input):
+            if stream.eof:
+                if not (packed := packed.lstrip(b"\0")):
+                    break
+                stream = new()
+            if block := stream.decompress(packed, MB):
+                yield block
+            packed = stream.unused_data if stream.eof else b""
+    if not stream.eof:
+        raise EOFError("it ends inside a compressed stream")
+
+
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Blocks]] = {
     b"\x1f\x8b": lambda file: blocks_of(gzip.open(file)),  # noqa: SIM115
-    **{b"BZh%d1AY" % level: lambda file: blocks_of(bz2.open(file)) for level in range(1, 10)},  # noqa: SIM115
-    b"\xfd7zXZ\x00": lambda file: blocks_of(lzma.open(file)),  # noqa: SIM115
+    **{b"BZh%d1AY" % level: lambda file: _stream_blocks(file, bz2.BZ2Decompressor) for level in range(1, 10)},
+    b"\xfd7zXZ\x00": lambda file: _stream_blocks(file, lzma.LZMADecompressor),
     b"\x28\xb5\x2f\xfd": _zstandard_blocks,
     b"\x50\x2a\x4d\x18": _zstandard_blocks,  # pzstd starts with a frame to be skipped
 }

@@ -35,7 +35,7 @@ def _lines(source: Source) -> list[str]:
                     f"{source.name} line {len(lines) + 1} is longer than {limits.LINE_BYTES // limits.MB} MB, "
                     "the limit for a line. Expected a table with one row a line."
                 )
-            lines.append(line)
+            lines.append(line.removeprefix("\ufeff"))  # each of several joined files starts with a byte order mark
     return lines
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 
 # The headers of `score`, of `compare`'s download, of `rank`, and of questions without predictions.
 _QUESTIONS_HEADER = re.compile(
@@ -12,6 +13,11 @@ _QUESTIONS_HEADER = re.compile(
     rb"|(.*,)?(gold_type,wording|gold_letter,question_length)(,.*)?)"
 )
 _AS_COMMAS = bytes.maketrans(b";\t", b",,")  # as a spreadsheet may have saved it again
+
+
+def is_export_header(names: Iterable[str]) -> bool:
+    """For exported questions that were saved again in another form, such as a workbook."""
+    return _QUESTIONS_HEADER.fullmatch(",".join(names).encode()) is not None
 
 
 def export_kind(name: str, start: bytes) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from drop_dash.files import limits
 from drop_dash.model.problems import InputError
 
-_NOT_DATA = re.compile(r"(readme|licen[cs]e|copying|notice)\b|.*\.md$", re.IGNORECASE)
+_NOT_DATA = re.compile(r"(readme|licen[cs]e|copying|notice)\b(?!.*\.(json|[ct]sv|parquet|xlsx))|.*\.md$", re.IGNORECASE)
 
 
 def entries_in(folder: Path) -> list[Path]:

@@ -96,8 +96,10 @@ def _rows(grid: Iterator[Cells], header: list[str], is_known: IsKnown, log: Log)
 
     for place, cells in grid:
         if len(cells) < width or any(map(_is_filled, cells[width:])):
-            detail = f"{len(cells)} cells where the header has {width}; is it cut short, or a quote missing?"
-            log.report(MALFORMED, place, detail)
+            cause = "it may be cut short, or lack a quote"
+            if len(cells) == width + 1 and str(cells[0]).isdigit():
+                cause = "it may lack a quote, or start with a row name (in R, write it with row.names = FALSE)"
+            log.report(MALFORMED, place, f"{len(cells)} cells where the header has {width}; {cause}")
         elif tuple(cells[:width]) == names or (any(map(is_name, cells[:2])) and _is_header(cells, is_name)):
             # Files were joined, and the rows that follow are in this header's order.
             again = [spellings.get(name.casefold(), name) for name in _names_in(cells)]

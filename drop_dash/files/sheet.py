@@ -58,7 +58,11 @@ class Sheet:
         """All rows, once."""
         size, head = self.source.size if self.source else 0, self.head
         self.head = head[:1]
+        names: set[str] = set()
         for count, row in enumerate(chain(head, self.stream)):
+            if not names.issuperset(row.values):  # in JSON, any row can bring new columns
+                names.update(row.values)
+                limits.check_columns(self.name, len(names))
             if self.on_progress and row.length and count % 256 == 0:
                 self.on_progress(row.offset / size)
             yield row

@@ -12,6 +12,7 @@ import tempfile
 import zipfile
 import zlib
 
+import pandas as pd
 import pytest
 import zstandard
 
@@ -142,3 +143,31 @@ def test_temporary_folders_can_be_removed_at_once(tmp_path, monkeypatch):
     folder.new_file().write_text("x")
     scratch.remove_all()
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("pack", PACKERS)
+def test_a_damaged_later_stream_is_refused(write, pack):
+    with pytest.raises(drop_dash.InputError, match="damaged"):
+        drop_dash.load(write("run.packed", pack(part("a")) + b"?" + pack(part("b"))[1:]))
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_streams_behind_padding_are_read_whatever_their_size(write, pack):
+    streams = [pack(part("a") + b" " * 3 * limits.MB + b"\n"), pack(part("b")), b""]
+    run = drop_dash.load(write("run.packed", (b"\0" * 40_000).join(streams)))
+    assert (len(run.frame), run.problems) == (6, [])
+
+
+def test_data_that_is_named_like_a_licence_is_read(write):
+    write("run/LICENSE.txt", "Free to use, in part, or whole.")
+    write("run/license-plates.jsonl", part("a"))
+    run = drop_dash.load(write("run/road-signs.jsonl", part("b")).parent)
+    assert (len(run.frame), run.problems) == (6, [])
+
+
+def test_an_export_saved_again_as_a_workbook_is_no_repeat(write):
+    folder = write("run/answers.jsonl", part("a")).parent
+    assert main(["score", str(folder), "--per-question", str(folder / "out.csv")]) == 0
+    pd.read_csv(folder / "out.csv").to_excel(folder / "out.xlsx", index=False)
+    result = drop_dash.load(folder).to_dict()
+    assert (result["questions"], result["repeats"], result["problems"]) == (3, 1, [])

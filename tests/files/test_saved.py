@@ -190,3 +190,20 @@ def test_a_time_as_displayed(value, style, shown):
 def test_text_that_starts_like_a_binary_file_is_text(write, first):
     run = drop_dash.load(write("run.csv", f"{first},question,gold,prediction\n1,Kdo běžel?,Dvořák,Dvořák\n"))
     assert (run.frame["gold"][0], run.problems) == ("Dvořák", [])
+
+
+def test_joined_files_each_start_with_a_byte_order_mark(write):
+    run = drop_dash.load(write("run.csv", '\ufeffid,gold,pred\n1,x,x\n\ufeff"pred","id","gold"\ny,2,y\n'))
+    assert run.frame.set_index("id")["em"].to_dict() == {"1": 1, "2": 1}
+
+
+def test_rs_row_names_are_named_as_the_cause(write):
+    with pytest.raises(drop_dash.InputError, match=r"row\.names = FALSE"):
+        drop_dash.load(write("run.txt", '"gold"\t"pred"\n"1"\t"x"\t"x"\n"2"\t"y"\t"z"\n'))
+
+
+def test_columns_that_only_late_rows_bring_count_for_the_limit(write, monkeypatch):
+    monkeypatch.setattr(limits, "COLUMNS", 10)
+    rows = [{"gold": "x", "pred": "x", f"note {max(at, 1000)}": 1} for at in range(1020)]
+    with pytest.raises(drop_dash.InputError, match="the limit is 10"):
+        drop_dash.load(write("run.jsonl", rows))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from drop_dash.files.exports import is_export_header
 from drop_dash.files.sheet import Sheet
 from drop_dash.formats.reading import Context, Reader
 from drop_dash.model.problems import listed
@@ -31,10 +32,11 @@ def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
 def _claim_settings(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
     """By name, since {"seed": 1, "f1": 0.7} looks just like {id: answer}."""
     side = [sheet for sheet in sheets if sheet.document and _ABOUT_THE_RUN.fullmatch(sheet.name)]
+    side += [sheet for sheet in sheets if is_export_header(sheet.header)]
     others = [sheet for sheet in sheets if sheet not in side]
     if not side or not others:
         return []
-    others[0].log.note(f"Left out, as they are named like settings or results: {listed([s.name for s in side], 6)}.")
+    others[0].log.note(f"Left out, as they look like settings or results: {listed([s.name for s in side], 6)}.")
     return [side]
 
 
