@@ -6,7 +6,9 @@ import pytest
 from starlette.requests import Request
 
 import drop_dash
+from drop_dash.api.arguments import settings_from
 from drop_dash.api.opening import as_input, load_systems
+from drop_dash.cli.grammar import parse
 from drop_dash.model.settings import Settings
 from drop_dash.report.content import Questions
 from drop_dash.ui import server
@@ -97,6 +99,14 @@ def test_every_question_of_every_reference_file_opens(data):
     cases = json.loads((data / "expected.json").read_text(encoding="utf-8"))["score"]
     for run, gold in {case["run"]: case.get("gold") for case in cases}.items():
         assert_every_question_opens(data / run, gold and data / gold, DROP_COLUMNS if "tables/" in run else Settings())
+
+
+def test_every_question_of_every_log_opens(data, monkeypatch):
+    monkeypatch.chdir(data)
+    cases = json.loads((data / "cases/logs.json").read_text(encoding="utf-8"))
+    assert cases
+    for args in (parse(case["args"]) for case in cases):
+        assert_every_question_opens(args.runs[0], args.gold, settings_from(args))
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,8 @@ def _is_input(sheet: Sheet) -> bool:
 
 
 def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
-    """Also the files of requests, which hold no answers."""
-    outputs = list(filter(_is_output, sheets))
+    """Also the files of requests, which hold no answers. With its prediction mapped, a batch is a plain table."""
+    outputs = [] if "prediction" in dict(context.settings.columns) else list(filter(_is_output, sheets))
     return [outputs + list(filter(_is_input, sheets))] if outputs else []
 
 
@@ -59,7 +59,9 @@ def _prediction(row: Row, log: Log) -> Prediction | None:
     if choice is None:
         error, status = row.values.get("error") or at(response, "body", "error"), at(response, "status_code")
         if not error and status == 200:
-            raise BadRow("its response has no `choices`, so it is no chat completion")
+            raise BadRow(
+                "it is no chat completion; name its answer with --map id=custom_id --map prediction=response.body.PATH"
+            )
         log.report(FAILED, row.place, f"{quoted(id)}: {quoted(at(error, 'message') or error or status, 200)}")
         return None
     message = at(choice, "message")

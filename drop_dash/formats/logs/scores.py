@@ -26,6 +26,10 @@ def our_name(metric: str) -> str:
     return _OUR_NAMES.get(metric, metric)
 
 
+def names_no_score(metric: str) -> bool:
+    return _NO_SCORE.search(metric.lower()) is not None
+
+
 def logged_numbers(values: Mapping[str, Any]) -> dict[str, float]:
     """For `Prediction.stored`. A pair or a list is an ingredient of a figure for the whole task, and is left out."""
     numbers = ((name, as_number(value)) for name, value in values.items() if not isinstance(value, list | dict))
@@ -42,7 +46,7 @@ def share_metrics(predictions: Sequence[Prediction], log: Log) -> list[str]:
     shares, others = [], []
     for name, values in numbers.items():
         top, may_be_percent = max(values), name in _MAY_BE_PERCENT or set(values) <= {0, 100}
-        if min(values) < 0 or top > (100 if may_be_percent else 1) + 1e-6 or _NO_SCORE.search(name.lower()):
+        if min(values) < 0 or top > (100 if may_be_percent else 1) + 1e-6 or names_no_score(name):
             others.append(name)
             continue
         shares.append(name)

@@ -52,13 +52,22 @@ def test_inspect_reducers_give_the_headline_or_a_problem(write):
     assert problems(drop_dash.load(write("bare.json", inspect_log(samples, 1, "max")))) == {"logged_figure_differs": 1}
 
 
-def test_inspect_wants_all_of_several_choices(write):
+def test_inspects_accuracy_is_the_headline_whatever_its_scorer_is_called(write):
+    samples = [inspect_sample("q", None, scores={"bias_check": {"value": "C"}, "exact": {"value": "I"}})]
+    result = {"name": "bias_check", "scorer": "bias_check", "metrics": {"accuracy": {"value": 1}}}
+    run = drop_dash.load(write("log.json", inspect_log(samples, results={"scores": [result]})))
+    assert run.to_dict()["headline"] == {"metric": "acc", "value": 1}
+
+
+@pytest.mark.parametrize("target", [["A", "C"], "AC"])
+def test_inspect_wants_all_of_several_choices(write, target):
     def sample(id, value, answer):
         scores = {"judge": {"value": value, "answer": answer}}
-        return inspect_sample(id, value, text="", choices=["x", "y", "z"], target=["A", "C"], scores=scores)
+        return inspect_sample(id, value, text="", choices=["x", "y", "z"], target=target, scores=scores)
 
     run = drop_dash.load(write("log.json", inspect_log([sample(1, "C", "A, C"), sample(2, "I", "A")])))
     assert run.frame["prediction"].tolist() == ["A. x and C. z", "A. x"]
+    assert set(run.frame["gold"]) == {"A. x and C. z"}
 
 
 def test_with_gold_the_official_score_stands_beside_the_logged_one(write):
@@ -149,6 +158,18 @@ def test_a_failed_request_of_a_batch_is_a_missing_prediction(write):
     path = write("batch/output.jsonl", [{"custom_id": "b", "response": {"body": {"choices": [reply]}}}])
     run = drop_dash.load(path.parent, gold=write("gold.json", drop_gold(("a", "7"), ("b", "7"))))
     assert (run.frame["em"].tolist(), problems(run)) == ([0, 1], {"failed_request": 1, "missing_prediction": 1})
+
+
+def test_a_batch_of_another_kind_is_read_by_the_flags_that_its_refusal_names(write):
+    path = write(
+        "output.jsonl", [{"custom_id": id, "response": {"status_code": 200, "body": {"text": "7"}}} for id in "ab"]
+    )
+    with pytest.raises(drop_dash.InputError, match="--map id=custom_id --map prediction="):
+        drop_dash.load(path, gold={"a": "7", "b": "8"})
+    run = drop_dash.load(
+        path, gold={"a": "7", "b": "8"}, columns={"id": "custom_id", "prediction": "response.body.text"}
+    )
+    assert run.frame["em"].tolist() == [1, 0]
 
 
 def test_run_qas_other_files_are_no_predictions(write):

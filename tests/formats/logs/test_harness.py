@@ -248,3 +248,10 @@ def test_a_lone_continuation_is_no_contradiction(write):
     rows = [scored(at, [["It was the", " end"]], [-1], " end", {"text": f"Text {at}"}, acc=at // 2) for at in range(4)]
     run = drop_dash.load(write("samples_endings.jsonl", rows))
     assert (headline(run), run.notes) == (("acc", 0.5), [])
+
+
+def test_a_task_that_logs_only_acc_norm_says_how_to_get_that_figure(write):
+    row = scored(0, [["q", " x"], ["q", " longer"]], [-1, -2], "1", {"question": "q"}, acc_norm=1)
+    path = write("samples_quiz.jsonl", [row])
+    assert any("--rule logged" in note for note in drop_dash.load(path).notes)
+    assert headline(drop_dash.load(path, rule="logged")) == ("acc_norm", 1)

@@ -44,7 +44,13 @@ def _settle_scored(samples: Sequence[Sample], task: str, log: Log) -> str:
         set_options(sample.question, sample.question.options, found)
     _remove_delimiter(samples, golds)
     logged = {name for scores in stored for name in scores}
-    return "choice" if is_plain and has_options and (not logged or logged & {"acc", "acc_norm"}) else "logged"
+    is_choice = is_plain and has_options and (not logged or logged & {"acc", "acc_norm"})
+    if is_choice and logged and "acc" not in logged:
+        log.note(
+            "The harness logged acc_norm (accuracy per character) and no plain accuracy. To make its figure the "
+            "headline, choose the rule logged (--rule logged)."
+        )
+    return "choice" if is_choice else "logged"
 
 
 def _contradictions(samples: Sequence[Sample], golds: _Golds) -> int:

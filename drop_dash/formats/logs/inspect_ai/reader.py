@@ -20,6 +20,7 @@ from drop_dash.formats.logs.texts import (
     text_question,
     with_reasoning,
 )
+from drop_dash.formats.options import several_letters
 from drop_dash.formats.reading import Context, Reader, Reading, each_row, scalars
 from drop_dash.model.problems import Check, InputError, Place, quoted
 from drop_dash.model.records import Choices, Generation, Gold, Lookup, Passage, Prediction
@@ -99,7 +100,9 @@ def _sample(row: Row, main: dict[str, Any], passages: dict[str, Passage]) -> Ans
     id, turns = as_id(sample.get("id")), as_items(sample.get("input"))
     question = text_question(id, resolved(prompt_text(turns[-1:])), sample.get("target"), row.place, passages)
     if options := [as_text(option) for option in as_items(sample.get("choices"))]:
-        set_options(question, options, [_option(as_text(key), options) for key in as_items(sample.get("target"))])
+        keys = [as_text(key) for key in as_items(sample.get("target"))]
+        keys = [part for key in keys for part in (key not in options and several_letters(key, len(options))) or [key]]
+        set_options(question, options, [_option(key, options) for key in keys])
         # The choice scorer wants every one of several targets.
         question.golds = (Gold("option", tuple(sorted(gold.spans[0] for gold in question.golds))),)
     if isinstance(metadata := sample.get("metadata"), dict):

@@ -5,12 +5,9 @@ from statistics import fmean
 from typing import Any
 
 from drop_dash.files.values import as_number
-from drop_dash.formats.logs.scores import our_name
+from drop_dash.formats.logs.scores import names_no_score, our_name
 from drop_dash.formats.logs.tasks import Answered, Task
-from drop_dash.formats.logs.texts import (
-    as_items,
-    at,
-)
+from drop_dash.formats.logs.texts import as_items, at
 from drop_dash.model.problems import Check, Place, quoted
 
 OTHER_FIGURE = Check(
@@ -44,7 +41,9 @@ def numbers_in(scores: dict[str, Any], main: dict[str, Any]) -> dict[str, float]
     found: dict[str, float] = {}
     for name in sorted(values, key=lambda name: name != main.get("name")):
         if (number := _number(values[name])) is not None:
-            is_accuracy = name in _SCORERS_OF_ACCURACY and name == main.get("name", next(iter(values)))
+            # Inspect's accuracy is a score, even if its scorer has a name such as length_check.
+            is_misnamed = names_no_score(name) and at(main, "metrics", "accuracy") is not None
+            is_accuracy = (name in _SCORERS_OF_ACCURACY or is_misnamed) and name == main.get("name", next(iter(values)))
             found["acc" if is_accuracy else our_name(name)] = number
         elif name == main.get("name"):
             return {}
