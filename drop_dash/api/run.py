@@ -9,7 +9,7 @@ import pandas as pd
 
 from drop_dash.api.opening import as_input, load_systems, only_system
 from drop_dash.api.review import Review, reviewed, row_of
-from drop_dash.model.problems import Problem
+from drop_dash.model.problems import InputError, Problem
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
 from drop_dash.report.notebook import Shown, figure_of, run_summary
@@ -45,9 +45,13 @@ def load(
     The keywords are the command line's flags: `columns` is --map, as {field: column}, and `extract` is True or a
     pattern. Raises `InputError` when there can be no result.
     """
+    if not isinstance(columns or {}, Mapping):
+        raise InputError('Expected a dict as `columns`, such as {"gold": "expected_output"}.')
+    if not isinstance(extract, str) and extract not in (True, False, None):
+        raise InputError("Expected True, False or a pattern as text for `extract`.")
     settings = Settings(
         rule,
-        tuple((columns or {}).items()),
+        tuple((field, str(column)) for field, column in (columns or {}).items()),
         alternatives,
         infer_offsets,
         filter,
@@ -57,7 +61,7 @@ def load(
         _several(runs),
         _several(task),
         language,
-        extract is True,
+        bool(extract) and not isinstance(extract, str),
         extract if isinstance(extract, str) else None,
     )
     given = as_input(run, name or "run")

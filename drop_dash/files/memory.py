@@ -1,6 +1,6 @@
 """Data that is already in memory, opened like a file. It is copied, so that no reader can change it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,9 @@ from drop_dash.model.problems import InputError, Log, listed, quoted
 
 # What a grid calls a first column without a name, which is how pandas writes its index.
 UNNAMED_FIRST = "Unnamed: 1"
-_EXPECTED = "a path, a DataFrame, a list of rows, a dict or Series of answers by id, or a Hugging Face dataset"
+_EXPECTED = (
+    "a path, a pandas or Polars DataFrame, a list of rows, a dict or Series of answers by id, or a Hugging Face dataset"
+)
 
 
 class InMemory(NamedTuple):
@@ -25,7 +27,9 @@ def open_in_memory(given: InMemory) -> Sheet:
     name, data, log = given.name, given.data, Log()
     if isinstance(data, Mapping) and hasattr(data, "column_names"):
         raise InputError(f"{name} has the splits {listed(list(data), 6)}. Give one of them, as in data['validation'].")
-    if isinstance(data, pd.Series) and data.index.name is None and data.index.equals(pd.RangeIndex(len(data))):
+    if hasattr(data, "to_dicts"):  # a Polars DataFrame
+        data = data.to_dicts()
+    elif isinstance(data, pd.Series) and data.index.name is None and data.index.dtype.kind == "i":
         data = data.to_frame("answer")  # so that its row numbers do not pass for ids
     elif isinstance(data, pd.Series):
         data = data.to_frame("answer").rename_axis("id") if data.index.has_duplicates else _answers(data, name)
@@ -71,7 +75,9 @@ def _plain(value: Any) -> Any:
         return _rows(value)
     if isinstance(value, np.floating):
         return float(str(value))  # a 32-bit 33.3 would widen to 33.29999923706055; its shortest text does not
-    if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
+    if (isinstance(value, Sequence) and not isinstance(value, str | bytes)) or (
+        isinstance(value, np.ndarray) and value.ndim
+    ):
         return [_plain(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(_plain, value), key=str)

@@ -6,6 +6,7 @@ import math
 import re
 import warnings
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from drop_dash.files import limits
@@ -37,6 +38,8 @@ def as_text(value: Any) -> str:
         raise BadRow(f"expected text, found {quoted(value)}")
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
+    if isinstance(value, datetime):  # pandas holds a date as its midnight
+        return str(value).removesuffix(" 00:00:00")
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 

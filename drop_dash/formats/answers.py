@@ -75,11 +75,13 @@ def is_model_answer(value: Any) -> bool:
 
 
 def first_candidate(value: Any) -> Any:
-    """The best of ranked candidates: [text, score] pairs, objects with a text, or lists of spans. Else None."""
+    """The best of ranked candidates: pairs of text and score, objects with a text, or lists of spans. Else None."""
     first = value[0] if isinstance(value, list) and value else None
     if isinstance(first, dict):
         return next((first[name] for name in _CANDIDATE_TEXTS if name in first), None)
     if isinstance(first, list):
+        if list(map(type, first)) == [float, str]:
+            return first[1]
         return first[0] if len(first) == 2 and isinstance(first[1], int | float) else first
     return None
 

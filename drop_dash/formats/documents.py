@@ -8,6 +8,7 @@ from drop_dash.files.memory import UNNAMED_FIRST
 from drop_dash.files.sheet import Row, Sheet
 from drop_dash.formats.answers import first_candidate, is_model_answer, is_squad_shaped
 from drop_dash.formats.fields import field_of, map_flag
+from drop_dash.formats.logs.texts import as_items
 from drop_dash.formats.nested import add_nested_columns
 from drop_dash.formats.reading import Context
 from drop_dash.model.problems import ColumnsUnclear, InputError, Log, Place, listed
@@ -54,8 +55,9 @@ def _named_runs(document: dict[str, Any], context: Context) -> dict[str, Any]:
         ids = {str(row.get(name)) for name in rows[0] if field_of(name) == "id" for row in rows}
     elif len(answers) == len(document) > 0:
         ids = set(max(answers.values(), key=len))
-        # Many objects with the same few words for keys are rows by id.
-        if len(ids) < len(answers) and not any(char.isdigit() for id in ids for char in id[:100]):
+        # Many objects with the same few keys are rows by id.
+        are_words = not any(char.isdigit() for id in ids for char in id[:100])
+        if len(ids) * (1 if are_words else 10) < len(answers):
             return {}
     else:
         return {}
@@ -137,7 +139,11 @@ def _items(document: dict[str, Any], context: Context) -> list[Any] | None:
         names = list(map(str, document["columns"]))  # pandas, orient="split"
         fits = [isinstance(row, list) and len(row) == len(names) for row in document["data"]]
         rows = zip(document["data"], fits, strict=True)
-        return [dict(zip(names, row, strict=True)) if fit else row for row, fit in rows]
+        items = [dict(zip(names, row, strict=True)) if fit else row for row, fit in rows]
+        for item, label in zip(items, as_items(document.get("index")), strict=False):
+            if isinstance(item, dict):
+                item[UNNAMED_FIRST] = label
+        return items
     return tables[0] if len(tables) == 1 == len(_named_runs(document, context)) else None
 
 

@@ -1,5 +1,6 @@
 """What to tell the user about a table whose columns do not say enough: the flags that would work, from its own."""
 
+import glob
 import re
 import shlex
 from collections.abc import Iterator
@@ -85,11 +86,17 @@ def _check_is_answer(column: str, sheet: Sheet) -> None:
             f"In {sheet.name}, {column!r} holds objects such as {quoted(answers[0])}. Name the answer inside them, "
             f"as in {map_flag('prediction', best)}."
         )
+    if answers and all(isinstance(answer, list) and list(map(type, answer)) == [str, float] for answer in answers):
+        raise ColumnsUnclear(
+            f"In {sheet.name}, {column!r} holds pairs such as {quoted(answers[0])}, which look like an answer and its "
+            f"score. To score the answer, give {map_flag('prediction', f'{column}.0')}."
+        )
 
 
 def _runs_flag(columns: list[str]) -> str:
     more = " (and so on; patterns such as 'gpt*' work too)" if len(columns) > _MOST_SUGGESTED else ""
-    return f"--runs {shlex.quote(','.join(columns[:_MOST_SUGGESTED]))}{more}"
+    patterns = [glob.escape(name).replace(",", "?") if "," in name else name for name in columns[:_MOST_SUGGESTED]]
+    return f"--runs {shlex.quote(','.join(patterns))}{more}"
 
 
 def _columns_like_gold(fields: Fields, sheet: Sheet) -> list[str]:
@@ -112,7 +119,7 @@ def _likely_columns(wanted: list[str], fields: Fields, sheet: Sheet) -> dict[str
     for name, value in first_values(sheet).items():
         for path, leaf in () if name in fields.used else _leaves(name, value):
             field = next((field for field, hint in _HINTS.items() if hint.search(path.lower())), None)
-            if field in wanted and not isinstance(leaf, bool) and not path.endswith(("role", "type", "start")):
+            if field in wanted and not isinstance(leaf, bool) and not path.endswith("type"):
                 found.setdefault(field, path)
     return found
 
@@ -123,6 +130,7 @@ def _leaves(path: str, value: Any, depth: int = _DEPTH) -> Iterator[tuple[str, A
         for name, inner in value.items():
             yield from _leaves(f"{path}.{name}", inner, depth - 1)
     elif depth and isinstance(value, list) and value and isinstance(value[0], dict):
-        yield from _leaves(f"{path}.0", value[0], depth - 1)
-    elif value is not None:
+        at = -1 if "role" in value[0] else 0  # a conversation ends with the answer
+        yield from _leaves(f"{path}.{at}", value[at], depth - 1)
+    elif value is not None and not path.endswith(("role", ".type", "start")):
         yield path, value

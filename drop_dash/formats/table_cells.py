@@ -15,6 +15,7 @@ CONVERTED = Check(
     "Spreadsheets turn 3-4 into 04-Mar and long numbers into 1.2E+15. They were scored as they stand.",
 )
 _WHOLE_ID = re.compile(r"\d++,0")
+_WHOLE_FLOAT = re.compile(r"-?\d++\.0")
 _MONTH = (
     "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|mai|okt|dez"
     "|led|úno|bře|dub|kvě|čvn|čvc|srp|zář|říj|lis|pro|[ivx]{1,4})"
@@ -39,6 +40,7 @@ def tidy_rows(rows: list[Row], sheet: Sheet, fields: Fields, rule: str | None) -
         _mend_ids(rows, fields.id)
         if not fields.options:
             mend_decimals(sheet, rows, opposite)
+    _mend_whole_numbers(sheet, rows, answers)
     texts = _bracketed_texts(rows, fields, rule)
     numbers_are_text = any(map(_is_numbers, texts))
     for name in (*answers, "validated_answers", *(fields.options if len(fields.options) == 1 else ())):
@@ -75,6 +77,21 @@ def _report_converted(sheet: Sheet, rows: list[Row], opposite: dict[str, list[st
         for row, cell in _cells(rows, name):
             if len(cell) < 14 and _CONVERTED.fullmatch(cell) and all(row.values.get(at) != cell for at in others):
                 sheet.log.report(CONVERTED, row.place, f"{quoted(cell)} in {quoted(name)}")
+
+
+def _mend_whole_numbers(sheet: Sheet, rows: list[Row], columns: list[str]) -> None:
+    """One missing value makes pandas write a column's whole numbers as 1.0, 2.0 and so on."""
+    floats: set[str] = set()
+    for name in columns:
+        cells = _cells(rows, name)
+        if len(cells) < len(rows) and all(_WHOLE_FLOAT.fullmatch(cell) for _, cell in cells):
+            floats.update(cell for _, cell in cells)
+    for name in columns if floats else ():
+        for row, cell in _cells(rows, name):
+            if cell in floats:
+                row.values[name] = cell[:-2]
+    if floats:
+        sheet.log.note(f"Answers in {sheet.name} such as {quoted(min(floats))} were read as whole numbers.")
 
 
 def _mend_ids(rows: list[Row], column: str | None) -> None:

@@ -22,7 +22,8 @@ _IGNORED = ("maximizing_ground_truth", "validated_answers", *_INDEX_NAMES)
 ROW_NUMBERS = Check(
     "row_numbers_as_ids",
     "Runs whose row numbers were read as ids",
-    "Row 0 answers the question with the id 0, wherever the gold has it. If that is not meant, index the run by id.",
+    "Row 0 answers the question with the id 0, wherever the gold has it. "
+    'If the index holds ids, say so with .rename_axis("id"); otherwise index the run by id.',
 )
 # These are the raw output only where no column has one of its usual names.
 _FURTHER_OUTPUTS = ("generated_text", "model_outputs", "raw_response")
@@ -127,7 +128,8 @@ def _index_as_id(sheet: Sheet, columns: Columns, context: Context) -> str | None
     is_labels = sheet.source is None and all(isinstance(label, str) for label in index)
     if not index or not (is_needed or is_labels):
         return None
-    if sheet.source is None and context.role == "beside gold" and index == list(range(len(index))):
+    is_numbering = all(type(number) is int for number in index)
+    if sheet.source is None and context.role == "beside gold" and is_numbering:
         sheet.log.report(ROW_NUMBERS, Place(sheet.name))
     else:
         sheet.log.note(f"The unnamed column of {sheet.name}, a pandas index, was read as the id.")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from drop_dash.files.sheet import Row, Sheet
@@ -59,8 +60,15 @@ class AnswerKeys:
         self.lists_are_parts = any(isinstance(answer, list) and len(answer) > 1 for answer in answers)
 
     def _bare_letters(self, sheet: Sheet, sample: Sequence[Row]) -> Options:
-        indices = (by_letter(str(row.values.get(self.gold)), OPTION_NAMES[:26]) or 0 for row in sample)
-        letters = tuple(OPTION_NAMES[: max(1, *indices) + 1])
+        """As many as the keys need."""
+        alphabet, keys = OPTION_NAMES[:26], set[str]()
+        for row in sample:
+            with suppress(BadRow):
+                keys.update(self._parts(row.values.get(self.gold)))
+        keys.update(*(several_letters(key, 10) for key in keys))  # only up to J, or most words would pass
+        numbers = {by_index(key, alphabet) for key in keys} - {None}
+        counts = [(by_letter(key, alphabet) or 0) + 1 for key in keys] + [(n or 0) + (0 in numbers) for n in numbers]
+        letters = tuple(OPTION_NAMES[: max([2, *counts])])
         sheet.log.note(f"{sheet.name} lists no options; they were taken as A to {letters[-1]}.")
         return letters
 

@@ -36,7 +36,7 @@ UNSPLIT = Check(
 PLACEHOLDER = Check(
     "placeholder_gold",
     "Golds that look like placeholders",
-    "Test splits with hidden answers have -1 for a gold, and a score against that means nothing.",
+    "Test splits with hidden answers have -1 or nothing for a gold, and a score against that means nothing.",
 )
 _MINUS_ONE = {"-1", "-1.0"}
 
@@ -66,6 +66,8 @@ class QuestionReader:
         golds = [row.values.get(fields.gold) for row in sample] if fields.gold else []
         self.rule = "choice" if is_choice else settings.rule or self._text_rule(sheet, golds)
         self.has_placeholders = not is_choice and _has_placeholders(golds, fields.gold)
+        if self.rule not in (None, "drop", "choice") and len(golds) > 1 and all(gold in ("", None) for gold in golds):
+            sheet.log.report(PLACEHOLDER, Place(sheet.name), "every gold is empty")
         if any(map(is_flattened_drop, golds)):
             sheet.log.report(NO_FIRST_ANSWER, Place(sheet.name))
 

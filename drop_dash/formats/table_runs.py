@@ -32,17 +32,18 @@ def parts_of(rows: Iterable[Row], sheet: Sheet, fields: Fields, questions: Quest
     for field, column in columns.items():
         if column and field not in fields.mapped and not _share_questions(rows, column, questions):
             columns[field] = None
+    parts = [Part(None, None, rows)]
     if any(columns.values()):
         questions.used |= {column for column in columns.values() if column}
         parts = _split(rows, columns["run"], columns["repeat"], sheet.log)
-        return [part for part in parts if _has_question(part.rows, questions, sheet.log)]
+        parts = [part for part in parts if _has_question(part.rows, questions, sheet.log)]
     for column, field in likely.items():
-        if _share_questions(rows, column, questions):
+        if any(_share_questions(part.rows, column, questions) for part in parts):
             sheet.log.note(
-                f"{sheet.name} holds the same questions for each {column!r}, and all were scored as one run. "
+                f"{sheet.name} holds the same questions for each {column!r}, and all were read as one run. "
                 f"To tell them apart, make it the {field} column ({map_flag(field, column)})."
             )
-    return [Part(None, None, rows)]
+    return parts
 
 
 def _has_question(rows: Iterable[Row], questions: QuestionReader, log: Log) -> bool:
@@ -59,7 +60,7 @@ def _has_question(rows: Iterable[Row], questions: QuestionReader, log: Log) -> b
     return False
 
 
-def _share_questions(rows: list[Row], column: str, questions: QuestionReader) -> bool:
+def _share_questions(rows: Iterable[Row], column: str, questions: QuestionReader) -> bool:
     groups: defaultdict[str, list[Row]] = defaultdict(list)
     for row in rows:
         groups[str(row.values.get(column))].append(row)

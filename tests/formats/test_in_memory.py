@@ -1,12 +1,16 @@
 """Data in memory gives the result of the same data in a file, and stays as it was."""
 
+import re
+from collections import UserList
 from copy import deepcopy
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import drop_dash
+from tests.builders import problems
 
 GOLD = [
     {"id": "a", "question": "How long?", "gold": "33.3"},
@@ -39,6 +43,8 @@ RUNS = {
     "rows": ROWS,
     "columns": {"id": np.array(list(ANSWERS)), "prediction": FRAME["prediction"]},
     "dataset": Dataset(ROWS),
+    "a dataset's columns": {"id": UserList(ANSWERS), "prediction": UserList(ANSWERS.values())},
+    "polars": SimpleNamespace(to_dicts=lambda: ROWS),
 }
 GOLDS = {
     "rows": GOLD,
@@ -85,3 +91,22 @@ def test_the_input_is_unchanged():
 def test_anything_else_is_refused_in_words(data, reason):
     with pytest.raises(drop_dash.InputError, match=reason):
         drop_dash.load(data)
+
+
+@pytest.mark.parametrize("rows", [[1, 0, 2], [0, 2]])
+def test_row_numbers_are_reported_also_once_shuffled_or_filtered(rows):
+    answers, gold = pd.Series(["x", "y", "z"], name="pred").iloc[rows], {2: "x", 0: "y", 1: "z"}
+    for run in (answers, answers.to_frame()):
+        assert "row_numbers_as_ids" in problems(drop_dash.load(run, gold=gold))
+        assert "row_numbers_as_ids" not in problems(drop_dash.load(run.rename_axis("id"), gold=gold))
+
+
+def test_columns_may_be_numbers_and_a_date_has_no_time():
+    frame = pd.DataFrame([[pd.Timestamp("2021-05-06"), "2021-05-06"]])
+    assert drop_dash.load(frame, columns={"gold": 0, "prediction": 1}).scores["em"] == 1
+
+
+@pytest.mark.parametrize("keywords", [{"columns": ["gold"]}, {"extract": re.compile("x")}], ids=str)
+def test_a_keyword_of_another_type_is_refused(keywords):
+    with pytest.raises(drop_dash.InputError, match=f"Expected .*{next(iter(keywords))}"):
+        drop_dash.load(ROWS, gold=GOLD, rule="drop", **keywords)

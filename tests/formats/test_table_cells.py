@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import pandas as pd
 import pytest
 
 import drop_dash
@@ -136,3 +137,37 @@ def test_the_flags_that_a_refusal_suggests_work(row, gold):
         drop_dash.load([row], gold=gold)
     words = shlex.split(re.search(r"(?:for example|as in) (--map .*?)\.( |$)", str(refusal.value))[1])
     assert drop_dash.load([row], gold=gold, columns=dict(word.split("=") for word in words[1::2])).scores["em"] == 1
+
+
+def test_whole_numbers_that_pandas_wrote_as_floats(write):
+    path = write("run.csv", pd.DataFrame({"id": [1, 2, 3], "pred": [1, 0, None]}).to_csv(index=False))
+    by_index = [{"id": at + 1, "options": ["oak", "elm"], "gold": key} for at, key in enumerate([1, 0, 0])]
+    assert drop_dash.load(path, gold=by_index).frame["acc"].tolist() == [1, 1, 0]
+    assert drop_dash.load(path, gold={1: "1", 2: "5", 3: "7"}, rule="squad").frame["em"].tolist() == [1, 0, 0]
+    versions = write("versions.csv", "id,gold,pred\n1,2.0,2.0\n2,2.5,\n")
+    assert drop_dash.load(versions, rule="squad").frame["em"].tolist() == [1, 0]
+
+
+def test_a_wholly_empty_gold_column_is_reported():
+    rows = [{"question": f"Tree {at}?", "gold": "", "pred": ""} for at in range(3)]
+    assert problems(drop_dash.load(rows, rule="squad")) == {"placeholder_gold": 1}
+    assert problems(drop_dash.load([*rows, rows[0] | {"gold": "oak"}], rule="squad")) == {}
+
+
+def test_a_candidates_score_is_no_span():
+    assert drop_dash.load({1: [[0.8, "oak"], [0.2, "ash"]], 2: [[0.9, "elm"]]}, gold=GOLD).scores["em"] == 1
+    pairs = {1: ("oak", 0.8), 2: ("elm", 0.9)}
+    with pytest.raises(drop_dash.InputError, match=r"--map prediction=prediction\.0"):
+        drop_dash.load(pairs, gold=GOLD)
+    assert drop_dash.load(pairs, gold=GOLD, columns={"prediction": "prediction.0"}).scores["em"] == 1
+
+
+def test_the_suggested_turn_of_a_conversation_is_the_last():
+    turns = [{"role": "user", "content": "One?"}, {"role": "assistant", "content": "oak"}]
+    with pytest.raises(drop_dash.InputError, match=r"--map prediction=turns\.-1\.content"):
+        drop_dash.load([{"id": 1, "turns": turns}], gold=GOLD)
+
+
+def test_pandas_split_layout_keeps_its_index(write):
+    path = write("run.json", pd.DataFrame({"pred": ["elm", "oak"]}, index=[2, 1]).to_json(orient="split"))
+    assert drop_dash.load(path, gold=GOLD).scores["em"] == 1

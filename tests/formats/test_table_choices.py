@@ -98,3 +98,11 @@ def test_hidden_keys_are_called_placeholders():
 def test_an_option_given_twice_is_refused(write):
     with pytest.raises(drop_dash.InputError, match="more than one column for the option 'B'"):
         drop_dash.load(write("run.csv", "question,A,B,B,gold,pred\nTree?,oak,elm,ash,B,B\n"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "answers"), [(["A", "B, E"], ["A", "EB"]), ([1, 4], ["A", 4]), ([0, 3], ["A", 3])], ids=str
+)
+def test_without_options_there_are_as_many_as_the_keys_need(keys, answers):
+    rows = [{"id": at, "gold": key, "pred": answers[at]} for at, key in enumerate(keys)]
+    assert drop_dash.load(rows, rule="choice").frame["acc"].tolist() == [1, 1]

@@ -1,5 +1,7 @@
 """Several runs or repeats in one table or JSON object."""
 
+import re
+
 import pytest
 
 import drop_dash
@@ -95,3 +97,21 @@ def test_columns_that_equal_a_numbered_key_by_chance_are_no_models():
     assert drop_dash.load(rows).scores == {}
     with pytest.raises(drop_dash.InputError, match="--runs big,small"):
         drop_dash.load([row | {"big": "A", "small": row["gold"]} for row in rows])
+
+
+def test_a_model_column_is_pointed_out_also_beside_a_repeat_column():
+    run = drop_dash.load([row | {"repeat": seed} for row in stacked("model") for seed in (1, 2)])
+    assert any("--map run=model" in note for note in run.notes)
+
+
+def test_the_suggested_runs_work_for_a_name_with_a_comma(write):
+    path = write("wide.csv", WIDE.replace("m_small", '"m[1], small"'))
+    with pytest.raises(drop_dash.InputError) as refusal:
+        systems(path)
+    patterns = re.search("--runs '(.*?)'", str(refusal.value))[1].split(",")
+    assert scores(path, runs=tuple(patterns)) == {"m_big": 1, "m[1], small": 0.5}
+
+
+def test_an_object_by_id_may_hold_an_answer_a_model():
+    by_id = {f"q{at}": {"t5": "oak", "gpt2": "elm"} for at in range(30)}
+    assert scores(by_id, dict.fromkeys(by_id, "oak"), runs=("*",)) == {"t5": 1, "gpt2": 0}
