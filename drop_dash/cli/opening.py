@@ -9,8 +9,11 @@ from tqdm import tqdm
 
 from drop_dash.api.arguments import DEFAULT_REVIEW, settings_from
 from drop_dash.api.opening import only_system
+from drop_dash.api.ranking import by_name
 from drop_dash.api.review import reviewed
+from drop_dash.cli.output import say
 from drop_dash.files.exports import export_kind
+from drop_dash.files.folders import printable
 from drop_dash.files.sources import Source, files_in, source_at
 from drop_dash.model.problems import InputError
 from drop_dash.model.run import ScoredRun
@@ -35,9 +38,14 @@ def open_systems(args: argparse.Namespace, one_a_path: bool = False, with_causes
             loaded = [load_runs(source, gold, settings, share) for source, share in zip(sources, shares, strict=True)]
         else:
             loaded = score_many(sources, gold, settings, advance)
-    for source, runs in zip(sources, loaded, strict=True):
+    paths: list[str] = []
+    for path, source, runs in zip(args.runs, sources, loaded, strict=True):
         found = as_systems(plain_name(source.name), runs)
         systems += [only_system(source.name, found)] if one_a_path else found
+        paths += [path] * len(found)
+    if not one_a_path and len({run.name for run in systems}) < len(systems):
+        named = (f"{name!r} is {printable(path)}" for name, path in zip(by_name(systems), paths, strict=True))
+        say(f"note: Some runs have the same name: {', '.join(named)}.")
     for run in systems:
         if not run.metrics:
             raise InputError(

@@ -116,3 +116,9 @@ def test_one_table_with_two_systems_is_compared(write, capsys):
 def test_rank_says_that_a_folder_is_one_system(capsys):
     assert main(["rank", "--gold", GOLD, str(SAMPLES / "drop/large")]) == 2
     assert "count as repeats of one system" in capsys.readouterr().err
+
+
+def test_runs_of_one_name_are_told_apart_by_their_paths(write, capsys):
+    paths = [str(write(f"{name}/answers.csv", f"id,gold,pred\n1,oak,{name}\n2,ash,ash\n")) for name in ("elm", "oak")]
+    assert main(["rank", *paths]) == 0
+    assert f"'answers' is {paths[0]}, 'answers (2)' is {paths[1]}" in capsys.readouterr().err
