@@ -54,3 +54,9 @@ def test_a_downloaded_chart_of_many_columns_keeps_a_column_s_width(visit, sample
     svg = Path(saved.value.path()).read_text(encoding="utf-8")
     assert re.search(r'<svg[^>]* width="420"', svg)
     assert ">Jordanian Arabic<" in svg
+
+
+def test_in_a_narrow_window_a_random_sample_shows_its_progress(visit, samples):
+    page = visit(f"{samples}/explore?sample_size=10")
+    page.set_viewport_size({"width": 1024, "height": 768})
+    expect(page.get_by_text("0 of 10 read")).to_be_visible()

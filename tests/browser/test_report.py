@@ -22,6 +22,8 @@ def open_report(browser, tmp_path):
         page.on("console", lambda message: faults.append(message.text))
         page.goto(path.as_uri(), timeout=60_000)
         expect(page.locator(".dd-chart:not(:has(img))")).to_have_count(0)
+        page.locator(".dd-chart img").first.scroll_into_view_if_needed()
+        expect(page.locator(".dd-chart img").first).to_be_in_viewport(ratio=0.9)
         return page
 
     yield opened
