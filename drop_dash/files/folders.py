@@ -7,7 +7,12 @@ from pathlib import Path, PurePosixPath
 from drop_dash.files import limits
 from drop_dash.model.problems import InputError
 
-_NOT_DATA = re.compile(r"(readme|licen[cs]e|copying|notice)\b(?!.*\.(json|[ct]sv|parquet|xlsx))|.*\.md$", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    r"(readme|licen[cs]e|copying|notice)\b(?!.*\.(json|[ct]sv|parquet|xlsx))|.*\.md$|_SUCCESS$"
+    # What training leaves beside predictions. PyTorch's files are zips, of gigabytes.
+    r"|.*\.(safetensors|pth?|ckpt|model|jinja)$|(training_args|pytorch_model|adapter_model).*\.bin$|events\.out\.tfevents",
+    re.IGNORECASE,
+)
 
 
 def entries_in(folder: Path) -> list[Path]:

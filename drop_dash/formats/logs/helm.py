@@ -20,6 +20,8 @@ from drop_dash.model.records import Choices, Generation, Lookup, Passage, Predic
 
 _STATS = "per_instance_stats.json"
 _SIDE_FILE = re.compile(r"(per_instance_stats|stats|run_spec|scenario|instances|display_\w+)\.json")
+# What helm-summarize writes beside the runs' folders.
+_SUITE_FILE = re.compile(r"(.*?)/(groups/.*|(runs|run_specs|groups|summary|schema|costs)\w*\.json)")
 _BOOKKEEPING = re.compile(
     r"num_|training_|inference_|finish_reason|batch_size|prompt_truncated|max_prob|logprob|predicted_index|.*@\d"
 )
@@ -41,6 +43,8 @@ def _claim(sheets: Sequence[Sheet], context: Context) -> list[list[Sheet]]:
     folders = {PurePosixPath(sheet.name).parent for sheet in states}
     paths = ((sheet, PurePosixPath(sheet.name)) for sheet in sheets)
     side = [sheet for sheet, path in paths if path.parent in folders and _SIDE_FILE.match(path.name)]
+    suites = {str(folder.parent) for folder in folders}
+    side += [sheet for sheet in sheets if (match := _SUITE_FILE.fullmatch(sheet.name)) and match[1] in suites]
     return [states + side] if states else []
 
 

@@ -10,7 +10,7 @@ from drop_dash.model.problems import listed
 
 _PREDICTIONS = re.compile(r"(.*/)((eval|predict|test)_)?predictions\.json")
 _SIDE_FILE = re.compile(
-    r"(checkpoint-\d+|runs)/.*|(merges|vocab)\.txt"
+    r"(checkpoint-\d+|runs|wandb)/.*|(merges|vocab)\.txt"
     r"|(\w*(nbest_predictions|null_odds|_results|config)|trainer_state|tokenizer|vocab|special_tokens_map|added_tokens)"
     r"\.json"
 )
