@@ -51,13 +51,14 @@ def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
     found = []
     for path, files in sorted(parts.items()):
         results = by_path.get("results/".join(path.rsplit("predictions/", 1))) if _PATH.search(path) else None
-        task = _task(PurePosixPath(path).name.partition(".json")[0], files, at(results and results.document, "details"))
+        task = _task(PurePosixPath(path).name.partition(".json")[0], files, results.document if results else None)
         model = match[1] if (match := _PATH.search(path)) else PurePosixPath(path).parent.name or None
         found.append((model, task))
     return by_model(found, context)
 
 
-def _task(name: str, sheets: Sequence[Sheet], details: Any) -> Task:
+def _task(name: str, sheets: Sequence[Sheet], results: dict[str, Any] | None) -> Task:
+    details = at(results, "details")
     entries = [(sheet.name, *entry) for sheet in sheets for entry in enumerate((sheet.document or {}).items(), 1)]
     rows = [
         Row(Place(file, "entry", number), {"id": key if len(sheets) == 1 else str(index), "entry": entry})
@@ -73,9 +74,12 @@ def _task(name: str, sheets: Sequence[Sheet], details: Any) -> Task:
     has_options = sum(bool(question.options) for question, _ in pairs) * 2 > len(pairs)
     if any(prediction.stored for _, prediction in pairs):
         return Task(name, sheets[0].name, log, {None: pairs})
+    figures = ", ".join(f"{key} {value:.4g}" for key, value in (results or {}).items() if type(value) in (int, float))
+    own = "For its own figure, open the folder that holds both predictions/ and results/."
     log.note(
-        "OpenCompass's predictions hold no scores, so each is scored as it is written. For OpenCompass's own figure, "
-        "open the folder that holds both predictions/ and results/. Scoring the stated answers (--extract) comes close."
+        "OpenCompass logged no verdict for each question here, so drop-dash scores the answers. "
+        f"{f'Its own figure for {name} is {figures}.' if figures else own} "
+        "Scoring the stated answers (--extract) may come closer to it."
     )
     for question, _ in pairs:
         if not has_options and question.options:
@@ -98,6 +102,8 @@ def _entry(row: Row, absent_gold: int | None, details: Any, passages: dict[str, 
         stored["acc"] = sum(map(bool, verdicts)) / len(verdicts)
         extracted = [detail[key] for key in ("predictions", "pred") if key in detail]
         answer = as_text(next(iter(as_items(extracted[0])), None)) if extracted else answer
+    elif isinstance(at(detail, "predictions"), str):
+        answer = detail["predictions"]
     text, options = split_options(question.text)
     labels = [key.removeprefix("label: ") for key in entry if key.startswith("label: ")]
     if labels:  # each label was scored by perplexity, and the prediction is the best one

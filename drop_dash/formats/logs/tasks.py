@@ -1,7 +1,7 @@
 """From the tasks of one model, as any framework logged them, to a run for each repeat."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
@@ -59,6 +59,12 @@ def wanted_tasks(names: Collection[str], context: Context, file: str) -> set[str
                 )
             wanted |= found
     return wanted
+
+
+def note_models_left_out(models: Iterable[str | None], kept: Iterable[str | None], readings: Sequence[Reading]) -> None:
+    lacking = sorted(filter(None, set(models).difference(kept)))
+    for reading in readings if lacking else ():
+        reading.log.note(f"These models have no log of the chosen tasks, and were left out: {listed(lacking, 8)}.")
 
 
 def as_readings(tasks: Sequence[Task], context: Context, model: str | None, log: Log | None = None) -> list[Reading]:
@@ -199,4 +205,6 @@ def by_model(found: Sequence[tuple[str | None, Task]], context: Context) -> list
                 task.log.notes += [note for note in earlier.log.notes if note.endswith(LATER_LOG)]
                 task.log.note(f"{earlier.file} {LATER_LOG}")
             models[model][task.name] = task
-    return [run for model, tasks in models.items() for run in as_readings(list(tasks.values()), context, model)]
+    readings = [run for model, tasks in models.items() for run in as_readings(list(tasks.values()), context, model)]
+    note_models_left_out([model for model, _ in found], models, readings)
+    return readings

@@ -175,8 +175,28 @@ def test_a_batch_of_another_kind_is_read_by_the_flags_that_its_refusal_names(wri
 def test_run_qas_other_files_are_no_predictions(write):
     write("out/eval_nbest_predictions.json", {"a": [{"text": "8"}]})
     write("out/eval_null_odds.json", {"a": -1.5})
+    for name in ("model.safetensors", "training_args.bin", "spiece.model", "checkpoint-5/optimizer.pt"):
+        write(f"out/{name}", b"PK\x03\x04\0")
     write("out/all_results.json", {"eval_f1": 100})
     write("out/checkpoint-5/trainer_state.json", {"epoch": 1})
     folder = write("out/eval_predictions.json", {"a": "7"}).parent
     run = drop_dash.load(folder, gold=write("gold.json", drop_gold(("a", "7"))))
+    assert (run.scores["em"], run.problems) == (1, [])
+
+
+def test_opencompass_without_verdicts_scores_its_extracted_answers_and_gives_its_figure(write, tmp_path):
+    write("run/predictions/m/sums.json", {"0": {"origin_prompt": "3 + 4?", "prediction": "It makes 7", "gold": "7"}})
+    write("run/results/m/sums.json", {"accuracy": 100, "details": {"0": {"predictions": "7", "references": "7"}}})
+    run = drop_dash.load(tmp_path / "run")
+    assert run.scores["em"] == 1 and any("accuracy 100" in note for note in run.notes)
+
+
+def test_a_helm_suites_summaries_are_no_problem(write, tmp_path):
+    request = {"instance": {"id": "a", "references": [{"output": {"text": "7"}, "tags": ["correct"]}]}}
+    write("suite/sums/scenario_state.json", {"request_states": [request]})
+    stats = [{"instance_id": "a", "stats": [{"name": {"name": "exact_match"}, "mean": 1}]}]
+    write("suite/sums/per_instance_stats.json", json.dumps(stats))
+    write("suite/run_specs.json", '[{"name": "sums"}]')
+    write("suite/groups/sums.json", '[{"title": "Sums"}]')
+    run = drop_dash.load(tmp_path / "suite")
     assert (run.scores["em"], run.problems) == (1, [])

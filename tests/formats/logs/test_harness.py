@@ -255,3 +255,17 @@ def test_a_task_that_logs_only_acc_norm_says_how_to_get_that_figure(write):
     path = write("samples_quiz.jsonl", [row])
     assert any("--rule logged" in note for note in drop_dash.load(path).notes)
     assert headline(drop_dash.load(path, rule="logged")) == ("acc_norm", 1)
+
+
+@pytest.mark.parametrize(("evaluated", "found"), [(3, {"short_log": 1}), (2, {})])
+def test_a_log_that_is_cut_at_a_lines_end_is_reported(write, evaluated, found):
+    sizes = {"quiz": {"original": 9, "effective": evaluated}}
+    write(f"out/results_{MONDAY}.json", {"results": {"quiz": {}}, "config": {}, "n-samples": sizes})
+    path = write(f"out/samples_quiz_{MONDAY}.jsonl", [harness_row(at, [-1, -2], "0") for at in range(2)])
+    assert problems(drop_dash.load(path)) == problems(drop_dash.load(path.parent)) == found
+
+
+def test_a_model_without_the_chosen_task_is_named(write):
+    write_run(write, "out", "quiz", MONDAY, "big", True)
+    folder = write_run(write, "out", "exam", TUESDAY, "small", True)
+    assert any("left out: 'small'" in note for note in drop_dash.load(folder, task="quiz").notes)

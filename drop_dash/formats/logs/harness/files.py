@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from drop_dash.files import limits
@@ -27,6 +28,7 @@ class Summary(NamedTuple):
     checkpoint: str = ""
     tasks: tuple[str, ...] = ()
     setup: str = ""  # equal for two runs that repeat one another
+    sizes: Mapping[str, Any] = MappingProxyType({})  # how many questions each task was evaluated on
 
 
 class LogFile(NamedTuple):
@@ -89,7 +91,9 @@ def _summary(name: str, document: Any) -> list[Summary]:
     settings = [document.get(key) for key in ("n-shot", "chat_template_sha", "system_instruction_sha")]
     setup = repr([arguments, at(document, "config", "gen_kwargs"), settings])
     time = re.search(_TIME, PurePosixPath(name).name)
-    return [Summary(time[0] if time else "", model, ",".join(_CHECKPOINT.findall(arguments)), tuple(results), setup)]
+    checkpoint = ",".join(_CHECKPOINT.findall(arguments))
+    sizes = {task: size for task in results if (size := at(document, "n-samples", task, "effective"))}
+    return [Summary(time[0] if time else "", model, checkpoint, tuple(results), setup, sizes)]
 
 
 def _describe(sheet: Sheet, summaries: list[Summary]) -> LogFile:

@@ -7,17 +7,23 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from drop_dash.files.sheet import Sheet
+from drop_dash.files.values import as_integer
 from drop_dash.formats.logs.harness.files import LogFile, LoggedRun, describe, group_runs, is_log, is_results
 from drop_dash.formats.logs.harness.keys import settle
 from drop_dash.formats.logs.harness.prompts import TaskLog, ask_the_same, group_variants, shared_prompts, under_prompt
 from drop_dash.formats.logs.harness.rows import read_filters
-from drop_dash.formats.logs.tasks import LATER_LOG, Answered, Task, as_readings, wanted_tasks
+from drop_dash.formats.logs.tasks import LATER_LOG, Answered, Task, as_readings, note_models_left_out, wanted_tasks
 from drop_dash.formats.reading import Context, Reader, Reading
 from drop_dash.model.options import VERDICT
 from drop_dash.model.problems import Check, InputError, Log, Place, listed, quoted
 from drop_dash.model.settings import Choice
 
 SKIPPED_RUN = Check("skipped_file", "Files left out", "They could not be read; the others were scored.")
+SHORT_LOG = Check(
+    "short_log",
+    "Logs with fewer questions than their results file counts",
+    "The score is over those that they have, and so is not the harness's.",
+)
 _UMIMETO_SUBJECT = re.compile(r"(?:benczechmark_)?umimeto_([a-z]+).*")
 
 
@@ -51,7 +57,8 @@ def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
     wanted = wanted_tasks([file.task for file in files], context, files[0].sheet.name)
     readings: list[Reading] = []
     failures: list[tuple[LoggedRun, InputError]] = []
-    for run in group_runs([file for file in files if file.task in wanted]):
+    picked = [file for file in files if file.task in wanted]
+    for run in group_runs(picked):
         try:
             readings += _read_run(run, context)
         except InputError as error:
@@ -60,6 +67,7 @@ def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
         raise failures[0][1]
     for run, failure in failures:
         readings[0].log.report(SKIPPED_RUN, Place(str(run.files[0].folder)), str(failure))
+    note_models_left_out([file.summary.model for file in files], [file.summary.model for file in picked], readings)
     return readings
 
 
@@ -123,6 +131,9 @@ def _read_log(file: LogFile, context: Context, choices: dict[str, Choice], log: 
     wanted = context.settings.filter if len(filters) > 1 else None
     samples = filters[_choose("filter", wanted, list(filters), sheet.name, log, choices)]
     log.include(sheet.log)
+    size = as_integer(file.summary.sizes.get(file.task)) if file.time == file.summary.time else None
+    if size and len(samples) < size:
+        log.report(SHORT_LOG, Place(sheet.name), f"it has {len(samples):,} of {size:,} questions")
     return TaskLog(file.task, sheet.name, settle(samples, file.task, log), samples)
 
 
