@@ -48,7 +48,7 @@ def as_id(value: Any) -> str:
         return str(value)
     if type(value) is float and abs(value) > 2**53:
         raise BadRow(f"the id {value!r} was stored as a float and has lost digits; store ids as text")
-    if text := (value if type(value) is str else as_text(value)).strip():
+    if text := as_label(value):
         # One missing id makes pandas write all the others as floats.
         return text[:-2] if text[-1] == "0" and text.endswith(".0") and text[:-2].isdigit() else text
     raise BadRow("it has no id")

@@ -58,7 +58,9 @@ class PredictionReader:
 
     def _spans(self, row: Row, answer: Any) -> tuple[str, ...]:
         if type(answer) is dict:
-            answer = answer["value"] if "value" in answer else answer.get("count", answer)
+            # In Parquet every answer has both members, one of them null.
+            value = answer.get("value")
+            answer = answer.get("count", value if "value" in answer else answer) if value is None else value
         elif (first := first_candidate(answer)) is not None:
             self.log.note(f"{row.place.file} holds ranked candidates for a question. The first of each was scored.")
             answer = first

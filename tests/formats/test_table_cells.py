@@ -171,3 +171,13 @@ def test_the_suggested_turn_of_a_conversation_is_the_last():
 def test_pandas_split_layout_keeps_its_index(write):
     path = write("run.json", pd.DataFrame({"pred": ["elm", "oak"]}, index=[2, 1]).to_json(orient="split"))
     assert drop_dash.load(path, gold=GOLD).scores["em"] == 1
+
+
+def test_naqanets_counts_survive_parquet(write):
+    answers = [{"answer_type": "count", "count": 0}, {"answer_type": "passage_span", "value": "elm"}]
+    path = write("run.parquet", pd.DataFrame({"question_id": [1, 2], "answer": answers}).to_parquet())
+    assert drop_dash.load(path, gold={1: "0", 2: "elm"}).scores["em"] == 1
+
+
+def test_an_id_with_decomposed_accents_finds_its_question():
+    assert drop_dash.load({"cafe\u0301": "oak"}, gold={"caf\u00e9": "oak"}).scores["em"] == 1
