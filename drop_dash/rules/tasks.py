@@ -51,13 +51,16 @@ def prompt_panels(frame: pd.DataFrame, metric: str) -> list[Panel]:
 
     caption = (
         "The score on the same questions under each prompt. The harness reports the mean, and BenCzechMark's "
-        "leaderboard the best. Spread is best minus worst. The last row takes one prompt for all questions."
+        "leaderboard the best. Spread is best minus worst."
     )
-    found = [_per_group("Prompt variants", caption, frame, "task", scores, row)]
-    if "category" in frame and frame["category"].nunique() > 1:
-        caption = "The score of each category under each prompt."
-        found.append(_per_group("Category by prompt", caption, frame, "category", scores, row))
-    return found
+    titles = {"task": "Prompt variants", "category": "Category by prompt"}
+    found = [
+        _per_group(title, f"{caption} The last row takes one prompt for all questions.", frame, name, scores, row)
+        for name, title in titles.items()
+        if name in frame and frame[name].nunique() > 1
+    ]
+    whole = pd.DataFrame([pair for pair in row(scores).items() if pair[0] != "n"], columns=["Prompt", "Score"])
+    return found or [Panel("Prompt variants", caption, whole, totals=3)]
 
 
 def _per_group(
@@ -68,10 +71,10 @@ def _per_group(
     scores: pd.DataFrame,
     row: Callable[[pd.DataFrame], dict[str, object]],
 ) -> Panel:
-    parts = dict(iter(scores.groupby(frame[dimension], observed=True))) if dimension in frame else {}
+    parts = dict(iter(scores.groupby(frame[dimension], observed=True)))
     rows = [{dimension.capitalize(): name, **row(part)} for name, part in (*parts.items(), ("All questions", scores))]
     links = [*_links(dimension, pd.Index(list(parts))), None]
-    return Panel(title, caption, pd.DataFrame(rows), totals=1 if parts else 0, links=links)
+    return Panel(title, caption, pd.DataFrame(rows), totals=1, links=links)
 
 
 def _links(dimension: str, groups: pd.Index) -> list[Link]:

@@ -269,3 +269,12 @@ def test_a_model_without_the_chosen_task_is_named(write):
     write_run(write, "out", "quiz", MONDAY, "big", True)
     folder = write_run(write, "out", "exam", TUESDAY, "small", True)
     assert any("left out: 'small'" in note for note in drop_dash.load(folder, task="quiz").notes)
+
+
+def test_the_prompts_of_one_task_are_the_rows_of_their_table(write):
+    for prompt, target in enumerate("01"):
+        path = write(f"out/samples_facts_{prompt}.jsonl", [harness_row(0, [-1, -2], target)])
+    run = drop_dash.load(path.parent)
+    panel = run.scored.rule.summary.panels(run.frame)[0]
+    assert dict(panel.table.to_numpy()) == {"Prompt 0": 1, "Prompt 1": 0, "Mean": 0.5, "Best": 1, "Spread": 1}
+    assert "last row" not in panel.caption
