@@ -161,3 +161,11 @@ def test_any_mix_of_fragments_gives_a_place_inside_the_output():
 )
 def test_a_closing_correction_needs_no_answer_phrase(ending, answer):
     assert stated_text(f"The answer is 5. {ending}").answer == answer
+
+
+@pytest.mark.parametrize(
+    ("output", "answer"),
+    [("It is 4", "4"), ("The total was 1,200.", "1,200"), ("It is not 4", "It is not 4"), ("age is 4", "age is 4")],
+)
+def test_a_short_sentence_gives_its_number(output, answer):
+    assert stated_text(output).answer == answer

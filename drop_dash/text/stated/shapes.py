@@ -41,12 +41,17 @@ def _option_alone(output: Output, start: int, end: int) -> Found | None:
 
 
 def bare(output: Output) -> Found | None:
-    """The output is the answer and nothing else."""
+    """The output is the answer and nothing else, or a short sentence that gives a number."""
     start, end = _bounds(output.text)
     if output.options is not None:
         return _option_alone(output, start, end)
     text = output.text[start:end]
-    return Found(text, start, end) if text and not looks_like_output(text) else None
+    if not text or looks_like_output(text):
+        return None
+    is_claim = len(text) < 200 and text[0].isupper() and not NEGATION.search(output.lowered)
+    link = is_claim and LAST_LINK.match(output.lowered, start, end)
+    number = link and _NUMBER.fullmatch(clean(output.text[link.end() : end]))  # "It is 4."
+    return Found(number[0] if number else text, start, end)
 
 
 def last_line(output: Output) -> Found | None:
