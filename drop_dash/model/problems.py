@@ -16,6 +16,10 @@ class ColumnsUnclear(InputError):
     """A table was read, but what its columns mean is open. The page asks over a preview."""
 
 
+class NothingToScore(InputError):
+    """A run has no question or no prediction that can be read."""
+
+
 class BadRow(Exception):
     """One row cannot be read. It is reported and the rest go on."""
 

@@ -14,7 +14,7 @@ from drop_dash.formats.articles import ARTICLES_AT_HAND
 from drop_dash.formats.reading import Context, Reading
 from drop_dash.formats.squad import ask_for_rule
 from drop_dash.model.dataset import Dataset
-from drop_dash.model.problems import ColumnsUnclear, InputError, Log
+from drop_dash.model.problems import ColumnsUnclear, InputError, Log, NothingToScore
 from drop_dash.model.records import Question
 from drop_dash.model.rule import Rule
 from drop_dash.model.settings import Settings
@@ -127,6 +127,6 @@ def settle_golds(questions: Sequence[Question], rule: Rule, reading: Reading, se
     interpret_golds(questions, rule)
 
 
-def nothing_in(file: str, what: str, log: Log) -> InputError:
+def nothing_in(file: str, what: str, log: Log) -> NothingToScore:
     reasons = [log.found[kind].message for kind in ("malformed_row", "malformed_prediction") if kind in log.found]
-    return InputError(f"{file} holds no {what} that can be read. {' '.join(reasons[:1])}".strip())
+    return NothingToScore(f"{file} holds no {what} that can be read. {' '.join(reasons[:1])}".strip())

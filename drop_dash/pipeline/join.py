@@ -1,10 +1,11 @@
 """The second stage: gives each gold question its prediction, and accounts for every prediction that is left over."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from drop_dash.model.accents import normalized
+from drop_dash.model.fingerprints import option_key
 from drop_dash.model.options import OPTION_NAMES
 from drop_dash.model.problems import Check, InputError, Log, listed, quoted
 from drop_dash.model.records import Pair, Prediction, Question
@@ -61,6 +62,8 @@ def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id
         queue.append(prediction)
         if len(queue) > wanted[name]:
             log.report(REPEATED, queue.pop(0).place, f"replaced by {prediction.place}")
+    if key == _BY_ID and len(wanted) < len(questions):
+        _check_shared_ids(questions, offered, predictions[0].place.file)
     pairs: list[Pair] = []
     for question, name in zip(questions, names, strict=True):
         queue = offered.get(name) or []
@@ -72,6 +75,20 @@ def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id
     return pairs
 
 
+def _check_shared_ids(questions: Sequence[Question], offered: Mapping[Hashable, list[Prediction]], file: str) -> None:
+    """An odd repeated id is served by one prediction, as officially. Ids that start again in each part are not."""
+    counts = Counter(question.id for question in questions)
+    distinct = {(question.id, question.fingerprint) for question in questions if counts[question.id] > 1}
+    shared = [id for id, count in Counter(id for id, _ in distinct).items() if count > len(offered.get(id, ())) > 0]
+    if len(shared) > 1 and 2 * len(shared) > len(offered):
+        first, second, *_ = (question.place for question in questions if question.id == min(shared))
+        raise InputError(
+            f"The id {quoted(min(shared))} stands for different questions ({first} and {second}), as do "
+            f"{len(shared) - 1:,} more, and {file} does not say which it answers. Score each part against its own gold "
+            "file, or make the ids unique."
+        )
+
+
 def _in_letters(prediction: Prediction, question: Question) -> Prediction:
     if (label := prediction.text.strip()) not in question.option_labels:
         return prediction
@@ -81,11 +98,14 @@ def _in_letters(prediction: Prediction, question: Question) -> Prediction:
 def _as_shown(question: Question, prediction: Prediction) -> Question:
     """A letter means the option that the model saw there, so the gold follows the run's order."""
     shown = prediction.choices.options
-    if shown == question.options or sorted(shown) != sorted(question.options) or not question.accepted_option:
+    if shown == question.options or not question.accepted_option:
         return question
-    moved = {
-        letter: OPTION_NAMES[shown.index(text)] for letter, text in zip(OPTION_NAMES, question.options, strict=False)
-    }
+    theirs, ours = list(shown), list(question.options)
+    if sorted(theirs) != sorted(ours):
+        theirs, ours = list(map(option_key, theirs)), list(map(option_key, ours))
+    if theirs == ours or sorted(theirs) != sorted(ours):
+        return question
+    moved = {letter: OPTION_NAMES[theirs.index(text)] for letter, text in zip(OPTION_NAMES, ours, strict=False)}
     golds = tuple(gold._replace(spans=tuple(sorted(moved[span] for span in gold.spans))) for gold in question.golds)
     return replace(question, options=shown, golds=golds)
 

@@ -9,7 +9,7 @@ from typing import Any
 from drop_dash.formats.fields import check_fields
 from drop_dash.formats.reading import Context, Reading
 from drop_dash.model.load_cache import clear_load_caches
-from drop_dash.model.problems import ColumnsUnclear, InputError, quoted
+from drop_dash.model.problems import Check, ColumnsUnclear, InputError, NothingToScore, Place, quoted
 from drop_dash.model.records import Pair
 from drop_dash.model.rule import Rule
 from drop_dash.model.run import ScoredRun
@@ -26,6 +26,7 @@ from drop_dash.pipeline.read import Input, Progress, as_runs, part_of, read
 from drop_dash.pipeline.workers import Workers
 from drop_dash.rules import RULES
 
+EMPTY_RUN = Check("empty_run", "Runs left out", "They hold nothing to score; the others were scored.")
 _SUFFIXES = re.compile(r"(\.(jsonl?|[ct]sv|parquet|xlsx|t?gz|bz2|xz|zst|tar|zip|eval))+$", re.IGNORECASE)
 
 
@@ -64,16 +65,26 @@ class _Load:
         readings = self._read()
         runs: list[ScoredRun] = []
         count = len(readings)
+        empty: list[tuple[Place, NothingToScore]] = []
         while readings:  # each is let go of once it is scored
-            progress = part_of(self.progress, 0.3 + 0.7 * len(runs) / count, 0.3 + 0.7 * (len(runs) + 1) / count)
+            progress = part_of(self.progress, 1 - 0.7 * len(readings) / count, 1 - 0.7 * (len(readings) - 1) / count)
             reading = readings.pop(0)
-            run = self._beside_gold(reading, self.gold, progress) if self.gold else self._alone(reading, progress)
-            run.name = reading.name or plain_name(reading.file if count > 1 else self.given.name)
+            name = reading.name or plain_name(reading.file if count > 1 else self.given.name)
             if reading.repeat is not None:
-                run.name += f" · repeat {reading.repeat}"
+                name += f" · repeat {reading.repeat}"
+            try:
+                run = self._beside_gold(reading, self.gold, progress) if self.gold else self._alone(reading, progress)
+            except NothingToScore as error:
+                empty.append((Place(name), error))
+                continue
+            run.name = name
             if count == 1:
                 run.origin = run.origin._replace(file=self.given.name)
             runs.append(run)
+        if not runs:
+            raise empty[0][1]
+        for place, reason in empty:
+            runs[0].log.report(EMPTY_RUN, place, str(reason))
         return runs
 
     def _read(self) -> list[Reading]:

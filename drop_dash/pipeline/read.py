@@ -27,8 +27,10 @@ def read(given: Input, context: Context, progress: Progress | None = None) -> li
     sheets = [with_rows(sheet, context) for sheet in _sheets(given, context, progress, failures)]
     readings: list[Reading] = []
     for reader in READERS:
-        for group in reader.claim(sheets, context):
-            sheets = [sheet for sheet in sheets if sheet not in group]
+        groups = list(reader.claim(sheets, context))
+        claimed = {id(sheet) for group in groups for sheet in group}
+        sheets = [sheet for sheet in sheets if id(sheet) not in claimed]
+        for group in groups:
             try:
                 readings += reader.read(group, context)
             except InputError as error:

@@ -25,11 +25,20 @@ def as_systems(name: str, runs: Sequence[ScoredRun]) -> list[ScoredRun]:
     """The runs that came from one path, whose name is `name`, with those that are repeats taken as one."""
     systems: defaultdict[tuple[str, str | None], list[ScoredRun]] = defaultdict(list)
     for run in runs:
-        systems[run.origin.system, run.origin.model].append(run)
+        systems[run.origin.system, run.origin.model or _model_column(run)].append(run)
     return [
-        group[0] if len(group) == 1 else mean_of((system or model) if len(systems) > 1 else model or name, group)
+        mean_of((system or model) if len(systems) > 1 else group[0].origin.model or name, group)
+        if len(group) > 1
+        else group[0]
         for (system, model), group in systems.items()
     ]
+
+
+def _model_column(run: ScoredRun) -> str | None:
+    """The one model that a table names in all its rows, unless it calls itself a repeat."""
+    columns = (run.frame[name] for name in ("column.model", "column.model_name") if name in run.frame)
+    named = (str(column.iloc[0]) for column in columns if column.nunique(dropna=False) == 1)
+    return next(named, None) if run.origin.repeat is None else None
 
 
 def mean_of(name: str | None, runs: Sequence[ScoredRun]) -> ScoredRun:
@@ -46,6 +55,7 @@ def mean_of(name: str | None, runs: Sequence[ScoredRun]) -> ScoredRun:
     frame = _lowest_rows(system, lowest)
     means = {metric: pd.Series(system.scores(metric).mean(axis=0)) for metric in metrics}
     is_predicted = [(run.frame["outcome"] != "missing").to_numpy()[rows] for run, rows in zip(*system, strict=True)]
+    _check_overlap(runs, np.array(is_predicted, dtype=float))
     flips = pd.Categorical.from_codes(_flips(exact), pd.Index(REPEATS_AGREE.order))
     frame = frame.assign(**means, **outcomes(means, np.any(is_predicted, axis=0), first.rule), repeats_agree=flips)
     dimensions = {name: found for name, found in first.dimensions.items() if name in frame}
@@ -85,6 +95,16 @@ def _check_alike(runs: Sequence[ScoredRun]) -> None:
     for run in runs:
         if not run.metrics:
             raise InputError(f"{run.origin.file} holds no predictions, so it is no repeat. Name one file.")
+
+
+def _check_overlap(runs: Sequence[ScoredRun], is_predicted: np.ndarray) -> None:
+    """Parts of one run, taken as repeats, would each score 0 on the others' questions."""
+    shared, own = is_predicted @ is_predicted.T, is_predicted.sum(axis=1)
+    for first, second in np.argwhere(2 * shared < np.minimum.outer(own, own))[:1]:
+        raise InputError(
+            f"{runs[first].name} and {runs[second].name} answer different questions, so they are no repeats. "
+            "If they are parts of one run, give each run's parts a folder of their own."
+        )
 
 
 def _shared_rows(runs: Sequence[ScoredRun], log: Log) -> tuple[np.ndarray, ...]:

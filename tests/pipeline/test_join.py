@@ -104,3 +104,33 @@ def test_a_gold_file_in_the_runs_folder_is_named(write):
     write("both/run.json", {"q1": "1"})
     with pytest.raises(drop_dash.InputError, match=r"Add --gold both/gold\.json"):
         drop_dash.load(write("both/gold.json", drop_gold(("q1", "1"))).parent)
+
+
+def test_ids_that_start_again_in_each_gold_file_are_refused(write):
+    for subject in ("art", "law"):
+        gold = write(
+            f"gold/{subject}.jsonl", [{"id": n, "question": f"{subject} {n}?", "gold": subject} for n in (0, 1)]
+        )
+        run = write(f"run/{subject}.jsonl", [{"id": n, "prediction": subject} for n in (0, 1)])
+    assert drop_dash.load(run, gold=gold).scores["em"] == 1
+    for given in (run, run.parent):
+        with pytest.raises(drop_dash.InputError, match="'0' stands for different questions"):
+            drop_dash.load(given, gold=gold.parent)
+
+
+@pytest.mark.parametrize("spelling", ["ku\u030an\u030c", "kůň "])
+def test_the_gold_follows_options_that_are_shuffled_and_spelt_otherwise(spelling):
+    gold = [{"id": 1, "question": "Who neighs?", "options": ["kůň", "pes"], "gold": "A"}]
+    shuffled = {"id": 1, "question": "Who neighs?", "options": ["pes", spelling], "prediction": "B"}
+    assert drop_dash.load([shuffled], gold=gold).scores["acc"] == 1
+    a, b = drop_dash.load([gold[0] | {"prediction": "A"}]), drop_dash.load([shuffled | {"gold": "B"}])
+    assert drop_dash.compare(a, b).problems == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "sign"), [(["2", "5", "7"], "ranked candidates"), ("negative", "number classes"), ("2", None)]
+)
+def test_answers_of_another_shape_than_the_golds_are_pointed_out(answer, sign):
+    run = drop_dash.load([{"id": n, "gold": "2", "prediction": answer} for n in range(6)])
+    found = [finding.sentence for finding in run.scored.rule.summary.warnings(run.frame)]
+    assert [sign in sentence for sentence in found] == [True] * bool(sign)

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 import drop_dash
+from drop_dash.cli import main
 from tests.builders import harness_row, problems
 
 STAMP = "2026-01-01T00-00-00.0"
@@ -8,6 +11,11 @@ STAMP = "2026-01-01T00-00-00.0"
 
 def rows(answers):
     return [{"id": at, "question": f"Who {at}?", "gold": "x", "prediction": text} for at, text in enumerate(answers)]
+
+
+def ranked(capsys, *arguments):
+    assert main(["rank", "--json", *map(str, arguments)]) == 0
+    return json.loads(capsys.readouterr().out)
 
 
 @pytest.fixture
@@ -59,3 +67,29 @@ def test_what_repeats_share_is_counted_once(write):
         path = write(f"system/{seed}.csv", f"question,gold,prediction\nq1,a|b,{seed}\nq2,3,three\n")
     checks = drop_dash.load(path.parent).scored.checks
     assert (checks["unsplit_alternatives"].count, checks["forgiven"].count) == (1, 1)
+
+
+def test_parts_of_several_runs_in_one_folder_are_no_repeats(write):
+    gold = [{"id": at, "gold": "x"} for at in range(4)]
+    for seed in "12":
+        for part, ids in enumerate([(0, 1), (2, 3)]):
+            answers = [{"id": at, "prediction": "x"} for at in ids]
+            flat, own = write(f"flat/{seed}_{part}.jsonl", answers), write(f"own/{seed}/{part}.jsonl", answers)
+    with pytest.raises(drop_dash.InputError, match="answer different questions"):
+        drop_dash.load(flat.parent, gold=gold)
+    result = drop_dash.load(own.parent.parent, gold=gold).to_dict()
+    assert (result["repeats"], result["scores"]["em"]) == (2, 1)
+
+
+def test_tables_that_name_different_models_are_no_repeats(write, capsys):
+    for name, model, answers in (("1", "big", "xxxx"), ("2", "big", "xxxy"), ("3", "small", "yyyy")):
+        path = write(f"runs/{name}.jsonl", [row | {"model": model} for row in rows(answers)])
+    systems = ranked(capsys, path.parent)["systems"]
+    assert {name: found["score"] for name, found in systems.items()} == {"big": 0.875, "3": 0}
+
+
+def test_a_run_without_any_prediction_is_left_out_of_several(write, capsys):
+    table = [{"id": at, "gold": "x", "none": None, "good": "x", "bad": "y"} for at in range(4)]
+    result = ranked(capsys, write("wide.jsonl", table), "--runs", "none,good,bad")
+    assert list(result["systems"]) == ["good", "bad"]
+    assert "empty_run" in str(result["problems"])

@@ -34,6 +34,17 @@ def signs_of_damage(frame: pd.DataFrame) -> list[Finding]:
     if several >= max(_FEW, len(predicted) / 50) and not answers.str.contains(" | ", regex=False).any():
         sentence = f"No answer is a list, although {several:,} golds have several spans and only a list can match them."
         found.append(Finding(sentence, {"gold_type": ["multi_span"]}))
+    lists = int((answers.str.contains(" | ", regex=False) & (predicted["gold_type"] != "multi_span")).sum())
+    if 2 * lists > len(predicted) > 1:
+        sentence = (
+            f"{lists:,} of {len(predicted):,} answers are lists where the gold is one span, and each was scored as one "
+            "answer. If they are ranked candidates, map the prediction to the first, as in prediction.0."
+        )
+        found.append(Finding(sentence))
+    are_classes = len(predicted) >= _FEW and predicted["gold"].str.fullmatch(r"\d\d?").all()
+    if are_classes and not answers.str.contains(r"\d").any():
+        sentence = "Every gold is a small number, and no answer has a digit. If they number classes, give their names."
+        found.append(Finding(sentence))
     unsplit = int(((predicted["gold_type"] != "multi_span") & predicted["gold"].str.contains(r"\S\|\S")).sum())
     if unsplit >= _FEW:
         sentence = f"{unsplit:,} golds hold a |. If it separates accepted answers, these scores and causes are wrong"
