@@ -4,7 +4,7 @@ Every string is literal text, never markup.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -55,6 +55,12 @@ class Table:
     totals: int = 0  # how many of the last rows are totals
     bold: set[tuple[int, int]] = field(default_factory=set)  # (row, column) positions
     links: dict[tuple[int, int], Link] = field(default_factory=dict)
+
+    def part(self, columns: Sequence[int]) -> "Table":
+        """For paper: the first column and these others, without links."""
+        places = {column: at for at, column in enumerate([0, *columns])}
+        bold = {(row, places[column]) for row, column in self.bold if column in places}
+        return replace(self, frame=self.frame.iloc[:, list(places)], bold=bold, links={})
 
 
 @dataclass

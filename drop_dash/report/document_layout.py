@@ -119,8 +119,6 @@ def _in_parts(table: Table) -> Iterator[Block]:
     count = table.frame.shape[1] - 1
     shown = min(count, _COLUMNS_A_PART * _MOST_PARTS)
     for part in np.array_split(np.arange(1, shown + 1), -(-shown // _COLUMNS_A_PART) or 1):
-        places = {column: at for at, column in enumerate([0, *part.tolist()])}
-        bold = {(row, places[column]) for row, column in table.bold if column in places}
-        yield replace(table, frame=table.frame.iloc[:, list(places)], bold=bold)
+        yield table.part(part.tolist())
     if shown < count:
         yield Text(f"The first {shown} of {count:,} columns.", "quiet")

@@ -48,6 +48,8 @@ def _suspect_blocks(found: Across, questions: np.ndarray) -> list[Block]:
         for suspect in found.suspects
     ]
     blocks: list[Block] = [suspects_caveat(found), Text(suspects_sentence(found))]
+    if any(run.system for run in found.shared.systems.values()):
+        blocks.append(Text("A system with repeats votes only for an answer that more than half of them give.", "quiet"))
     if after := found.without_suspects:
         rows = [
             (name, before.rank, before.score, after.ranks[name], after.standings[name].score)

@@ -84,3 +84,12 @@ def test_a_table_longer_than_a_page_loses_no_row(count, words, parts, tmp_path):
     log, text = compiled(as_latex(Table("t", frame, totals=1), ""), tmp_path)
     assert "Overfull \\vbox" not in log
     assert (text.count("system"), text.count("System")) == (count, parts)
+
+
+def test_a_table_wider_than_a_page_loses_no_column(tmp_path):
+    scores = {f"maker_large-model-{column}-instruct": [(10 + column) / 100] for column in range(14)}
+    latex = as_latex(Table("t", pd.DataFrame({"Subject": ["algebra"], **scores}), bold={(0, 14)}), "")
+    log, text = compiled(rf"\noindent{latex}", tmp_path)
+    assert "Overfull" not in log and latex.count("textbf") == latex.count(r"\textbf{23.0}") == 1
+    assert all(f"{10 + column}.0" in text for column in range(14))
+    assert text.count("algebra") == text.count("Subject") > 1

@@ -167,3 +167,9 @@ def test_notes_and_problems_name_controls_and_the_signature_keeps_its_flags(star
     assert "(“Encoding”). Edit the run" in text and "--" not in text
     text = text_of(start(SAMPLES / "umimeto/baseline"))
     assert "You can choose another (“Prompt”)." in text and text.endswith("--prompt 0")
+
+
+def test_an_error_that_no_choice_can_mend_shows_none(start, write):
+    app = open_paths(start(url="data"), write("empty.csv", ""))
+    assert "empty.csv is empty" in text_of(app, errors=1)
+    assert not app.selectbox and app.toggle[0].set_value(True).run().selectbox

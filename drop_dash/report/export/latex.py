@@ -1,7 +1,9 @@
 """LaTeX to paste into a paper. It needs the package booktabs and, for scripts other than Latin, XeLaTeX."""
 
 import re
+from collections.abc import Iterable, Iterator
 from math import ceil
+from typing import TypeVar
 
 import pandas as pd
 
@@ -32,16 +34,19 @@ _ESCAPES = str.maketrans(
 )
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 _INTERVAL = re.compile(r"\[[-+]?[\d.]+, [-+]?[\d.]+\]")
+_IN_NAME = re.compile(r"(?<=\w[-_/])(?=\w)")  # where one such as org/model-7b may break
+_BETWEEN_PARTS = "\n\\par\\medskip\\noindent\n"
 _PREAMBLE = r"% Needs \usepackage{booktabs}"
 # How many characters fill a line of an article at each size, and how many the gap between two columns takes.
 _SIZES = {
     "": (66, 2.3),
     r"\footnotesize\setlength{\tabcolsep}{3pt}": (78, 1.4),
-    r"\scriptsize\setlength{\tabcolsep}{3pt}": (94, 1.5),
+    r"\scriptsize\setlength{\tabcolsep}{3pt}": (94, 1.65),
 }
 _FILLED = 0.92  # of the line, as capitals and digits are wider than the average character
 _LONGEST_WORD = 20
 _LINES_A_PAGE = 36  # of an article, less a table's header and rules
+_Item = TypeVar("_Item")
 
 
 def latex_literal(text: str) -> str:
@@ -66,6 +71,20 @@ def _part(part: Heading | Text | Table) -> str:
 
 
 def _table(table: Table) -> str:
+    """What passes the edge of a page is lost, so a table too wide or too long for one comes in parts."""
+    groups = _column_groups(cells(table))
+    parts = [table.part(columns) for columns in groups] if len(groups) > 1 else [table]
+    return _BETWEEN_PARTS.join(map(_tabulars, parts))
+
+
+def _column_groups(texts: list[list[str]]) -> list[list[int]]:
+    """The columns that fit a line beside the first, at the smallest size."""
+    line, gap = max(_SIZES.values())
+    widths = [width + gap for width in _least_widths(texts)]
+    return _packed(range(1, len(widths)), widths[1:], line - gap - sum(widths[:1]))
+
+
+def _tabulars(table: Table) -> str:
     texts, are_numbers = cells(table), numeric_columns(table)
     size, widths = _fit(texts)
     lines, heights = [], []
@@ -92,34 +111,43 @@ def _table(table: Table) -> str:
         [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"],
         [r"\bottomrule", r"\end{tabular}"],
     )
-    latex = "\n\\par\\medskip\n".join("\n".join([*start, *rows, *end]) for rows in _by_page(body, heights[1:]))
+    pages = _packed(body, heights[1:], _LINES_A_PAGE)
+    latex = _BETWEEN_PARTS.join("\n".join([*start, *rows, *end]) for rows in pages)
     return f"{{{size}\n{latex}\n}}" if size else latex
 
 
-def _by_page(rows: list[str], heights: list[int]) -> list[list[str]]:
-    """A tabular never breaks, and rows past the foot of the page would be lost. `heights` are in lines."""
-    pages: list[list[str]] = [[]]
-    filled = 0
-    for row, height in zip(rows, heights, strict=True):
-        if filled and filled + height > _LINES_A_PAGE:
-            pages.append([])
+def _packed(items: Iterable[_Item], sizes: Iterable[float], room: float) -> list[list[_Item]]:
+    """In their order, in groups that each fit the room."""
+    groups: list[list[_Item]] = [[]]
+    filled = 0.0
+    for item, size in zip(items, sizes, strict=True):
+        if filled and filled + size > room:
+            groups.append([])
             filled = 0
-        pages[-1].append(row)
-        filled += height
-    return pages
+        groups[-1].append(item)
+        filled += size
+    return groups
 
 
 def _fit(texts: list[list[str]]) -> tuple[str, list[float]]:
     """The first size at which the table fits the line, and each column's width in characters."""
     columns = list(zip(*texts, strict=True))
     whole = [max(map(len, column)) for column in columns]
-    least = [min(width, max(map(_unbreakable, column))) for width, column in zip(whole, columns, strict=True)]
+    least = _least_widths(texts)
     for size, (line, gap) in _SIZES.items():  # noqa: B007
         spare = _FILLED * line - gap * len(columns) - sum(least)
         if spare >= min(sum(whole) - sum(least), _LONGEST_WORD):
             break
     share = min(1.0, max(spare, 0) / max(sum(whole) - sum(least), 1))
     return size, [low + share * (high - low) for low, high in zip(least, whole, strict=True)]
+
+
+def _least_widths(texts: list[list[str]]) -> list[int]:
+    """A header also breaks inside a name, as it is often much wider than the numbers under it."""
+    return [
+        min(max(map(len, [header, *body])), max(map(_unbreakable, [*_IN_NAME.split(header), *body])))
+        for header, *body in zip(*texts, strict=True)
+    ]
 
 
 def _unbreakable(text: str) -> int:
@@ -129,12 +157,11 @@ def _unbreakable(text: str) -> int:
 
 
 def _breakable(text: str) -> str:
-    """With places to break a word that is wider than any column."""
-    step = _LONGEST_WORD // 2
-    words = (
-        r"\allowbreak{}".join(latex_literal(word[at : at + step]) for at in range(0, len(word), step))
-        if len(word) >= _LONGEST_WORD
-        else latex_literal(word)
-        for word in normalized(text).split()
-    )
-    return " ".join(words)
+    """With places to break a name, and a word that is wider than any column."""
+
+    def pieces(word: str) -> Iterator[str]:
+        for part in _IN_NAME.split(word):
+            step = _LONGEST_WORD // 2 if len(part) >= _LONGEST_WORD else len(part)
+            yield from (latex_literal(part[at : at + step]) for at in range(0, len(part), step))
+
+    return " ".join(r"\allowbreak{}".join(pieces(word)) for word in normalized(text).split())

@@ -60,7 +60,8 @@ def show_form() -> None:
         settings = Settings()
         if waiting:
             shown = [*list(form.errors or waiting)[:1], *filter(None, [gold])]
-            settings = choose_settings(f"form {form.number}", shown, settings, is_needed=bool(form.errors))
+            names_a_control = any(in_page_terms(error) != error for error in form.errors.values())
+            settings = choose_settings(f"form {form.number}", shown, settings, is_needed=names_a_control)
         if st.button("Open and score", type="primary", key="_open") and not mistyped:
             if waiting:
                 _open(form, waiting, None if gold in runs else gold, settings)

@@ -79,7 +79,9 @@ def _show_run(name: str, found: OpenRun) -> None:
 def _edit(found: OpenRun, key: str) -> None:
     name = st.text_input("Name", found.name, _LONGEST_NAME, key=f"_name {key}", width=420).strip()
     load, settings = found.load, found.load.settings
-    if not found.repeats:
+    if found.repeats:
+        write(Text("To change how the files are read, separate the repeats first.", "quiet"))
+    else:
         settings = choose_settings(key, [load.source, *filter(None, [load.gold])], settings, is_needed=False)
 
     def save() -> None:
