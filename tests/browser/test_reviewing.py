@@ -32,7 +32,9 @@ def download(page, name):
     return Path(started.value.path()).read_text(encoding="utf-8")
 
 
-def test_a_burst_of_keys_tags_the_right_answers_and_they_outlive_the_server(visit, run):
+def test_a_burst_of_keys_tags_the_right_answers_and_they_outlive_the_server(visit, write):
+    # With a column to chart from the start, no chart of the new tags takes height from the list.
+    run = write("run.jsonl", [row | {"level": "xy"[at % 2]} for at, row in enumerate(ROWS)])
     with serve(run) as (url, _):
         page = reading(visit, f"{url}/explore")
         page.keyboard.type("1alias\nj2<b>junk 2\n" + "j1j2" * 54 + "j11j12ujgnsee c, r\nn1\n")
