@@ -122,7 +122,7 @@ ANSWER_TYPE = Dimension(
     "answer_type",
     "Answer type",
     from_answer=True,
-    caption="Of the gold that scores best. Slices and comparisons go by the first gold's type, so their counts differ.",
+    caption="Of the gold that scores best. Slices and comparisons go by the first gold's type, so counts can differ.",
     value_labels=GOLD_KINDS,
 )
 GOLD_TYPE = Dimension(
