@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 
 from drop_dash.model.problems import Marks, Place
 from drop_dash.model.records import Evidence, Gold, ModelSpan, Pair, Prediction, Question
@@ -30,7 +31,7 @@ def add_in_parallel(answers: Answers, pairs: Sequence[Pair], workers: Workers, p
     parts = workers.share_out(
         chunks,
         lambda chunk: _assess(chunk[0], chunk[1], *how),
-        lambda pool, chunk: pool.submit(_assess_packed, _packed(chunk[0]), chunk[1], *how),
+        lambda chunk: partial(_assess_packed, _packed(chunk[0]), chunk[1], *how),
         progress,
     )
     for (chunk, _), part in zip(chunks, parts, strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from os import getpid
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ def score_many(
             workers.share_out(
                 sources,
                 lambda source: list(map(_Parcel, _scored(source, gold, settings, None))),
-                lambda pool, source: pool.submit(_parcels, source, gold, settings),
+                lambda source: partial(_parcels, source, gold, settings),
                 progress,
             )
         )

@@ -25,13 +25,18 @@ def as_systems(name: str, runs: Sequence[ScoredRun]) -> list[ScoredRun]:
     """The runs that came from one path, whose name is `name`, with those that are repeats taken as one."""
     systems: defaultdict[tuple[str, str | None], list[ScoredRun]] = defaultdict(list)
     for run in runs:
-        systems[run.origin.system, run.origin.model or _model_column(run)].append(run)
+        systems[system_key(run)].append(run)
     return [
         mean_of((system or model) if len(systems) > 1 else group[0].origin.model or name, group)
         if len(group) > 1
         else group[0]
         for (system, model), group in systems.items()
     ]
+
+
+def system_key(run: ScoredRun) -> tuple[str, str | None]:
+    """Equal for the runs of one path that are repeats: their system and their model, where those are known."""
+    return run.origin.system, run.origin.model or _model_column(run)
 
 
 def _model_column(run: ScoredRun) -> str | None:

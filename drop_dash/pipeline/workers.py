@@ -6,13 +6,17 @@ Streamlit's threads, nor imports the caller's script again, which a notebook lac
 
 import gc
 import multiprocessing
+import pickle
 import signal
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple, TypeVar
+
+import cloudpickle
 
 from drop_dash.pipeline.read import Progress
 
@@ -31,11 +35,11 @@ class Workers(NamedTuple):
         self,
         tasks: Sequence[T],
         do_here: Callable[[T], R],
-        send: Callable[[Executor, T], Future[R]],
+        to_send: Callable[[T], Callable[[], R]],
         progress: Progress | None,
     ) -> Iterator[R]:
         """The results in order. A task goes to a worker if one is nearly free, and is done here otherwise."""
-        sent: dict[int, Future[R]] = {}
+        sent: dict[int, Future[Path]] = {}
         done: dict[int, R] = {}
         for at, task in enumerate(tasks):
             waiting = sum(not future.done() for future in sent.values())
@@ -43,14 +47,23 @@ class Workers(NamedTuple):
                 progress((at - waiting) / len(tasks))
             if waiting < min(_QUEUED_PER_WORKER * self.size, len(tasks) - at):
                 with suppress(BrokenExecutor):
-                    sent[at] = send(self.pool, task)
+                    sent[at] = self.pool.submit(_into_file, to_send(task))
             if at not in sent:
                 done[at] = do_here(task)
         for at, task in enumerate(tasks):
             if at in done:
                 yield done.pop(at)
-            else:  # a worker may have been killed, as when memory runs out
-                yield do_here(task) if isinstance(sent[at].exception(), BrokenExecutor) else sent.pop(at).result()
+            elif isinstance(sent[at].exception(), BrokenExecutor):  # the worker was killed, as when memory runs out
+                yield do_here(task)
+            else:
+                yield pickle.loads(sent[at].result().read_bytes())
+
+
+def _into_file(work: Callable[[], object]) -> Path:
+    """Through a pipe, a large result would hold the worker up until the busy main process had read it all."""
+    with tempfile.NamedTemporaryFile(delete=False) as file:
+        cloudpickle.dump(work(), file)
+    return Path(file.name)
 
 
 @contextmanager

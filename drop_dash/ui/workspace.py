@@ -12,7 +12,7 @@ from drop_dash.model.problems import InputError
 from drop_dash.model.run import ScoredRun
 from drop_dash.model.settings import Settings
 from drop_dash.pipeline.load import load_runs, plain_name
-from drop_dash.pipeline.repeats import mean_of
+from drop_dash.pipeline.repeats import mean_of, system_key
 
 Progress = Callable[[str, float], None]
 _NUMBERS = itertools.count()
@@ -174,7 +174,7 @@ def repeats_among(runs: Sequence[OpenRun]) -> list[tuple[str, list[OpenRun]]]:
     groups: dict[tuple[Load, str, str | None], list[OpenRun]] = {}
     for found in runs:
         if found.run.metrics and not found.repeats:
-            groups.setdefault((found.load, found.run.origin.system, found.run.origin.model), []).append(found)
+            groups.setdefault((found.load, *system_key(found.run)), []).append(found)
     return [
         (system or model or plain_name(load.source.name), group)
         for (load, system, model), group in groups.items()
