@@ -63,7 +63,7 @@ def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id
         if len(queue) > wanted[name]:
             log.report(REPEATED, queue.pop(0).place, f"replaced by {prediction.place}")
     if key == _BY_ID and len(wanted) < len(questions):
-        _check_shared_ids(questions, offered, predictions[0].place.file)
+        _check_shared_ids(questions, wanted, offered, predictions[0].place.file)
     pairs: list[Pair] = []
     for question, name in zip(questions, names, strict=True):
         queue = offered.get(name) or []
@@ -75,15 +75,17 @@ def join(questions: Sequence[Question], predictions: Sequence[Prediction], by_id
     return pairs
 
 
-def _check_shared_ids(questions: Sequence[Question], offered: Mapping[Hashable, list[Prediction]], file: str) -> None:
+def _check_shared_ids(
+    questions: Sequence[Question], counts: Counter[Hashable], offered: Mapping[Hashable, list[Prediction]], file: str
+) -> None:
     """An odd repeated id is served by one prediction, as officially. Ids that start again in each part are not."""
-    counts = Counter(question.id for question in questions)
     distinct = {(question.id, question.fingerprint) for question in questions if counts[question.id] > 1}
     shared = [id for id, count in Counter(id for id, _ in distinct).items() if count > len(offered.get(id, ())) > 0]
     if len(shared) > 1 and 2 * len(shared) > len(offered):
-        first, second, *_ = (question.place for question in questions if question.id == min(shared))
+        example = min(shared)
+        first, second, *_ = (question.place for question in questions if question.id == example)
         raise InputError(
-            f"The id {quoted(min(shared))} stands for different questions ({first} and {second}), as do "
+            f"The id {quoted(example)} stands for different questions ({first} and {second}), as do "
             f"{len(shared) - 1:,} more, and {file} does not say which it answers. Score each part against its own gold "
             "file, or make the ids unique."
         )

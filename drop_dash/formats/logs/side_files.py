@@ -33,7 +33,8 @@ def _claim_settings(sheets: Sequence[Sheet], context: Context) -> list[list[Shee
     """By name, since {"seed": 1, "f1": 0.7} looks just like {id: answer}."""
     side = [sheet for sheet in sheets if sheet.document and _ABOUT_THE_RUN.fullmatch(sheet.name)]
     side += [sheet for sheet in sheets if is_export_header(sheet.header)]
-    others = [sheet for sheet in sheets if sheet not in side]
+    claimed = set(side)
+    others = [sheet for sheet in sheets if sheet not in claimed]
     if not side or not others:
         return []
     others[0].log.note(f"Left out, as they look like settings or results: {listed([s.name for s in side], 6)}.")
