@@ -17,14 +17,11 @@ from drop_dash.report import ranking as ranking_page
 from drop_dash.report.content import Page
 from drop_dash.report.document import report_html
 from drop_dash.report.document_sections import notes_of
-from drop_dash.report.export import counted, percent, questions_csv, render
+from drop_dash.report.export import BOM, counted, percent, questions_csv, render
 from drop_dash.report.findings import run_warnings
 from drop_dash.report.pages import compare as compare_page
 from drop_dash.report.pages import overview
 from drop_dash.report.results import comparison_result, question_table, run_result
-
-# Spreadsheets read a CSV file as UTF-8 only if it starts with this.
-_BOM = "\ufeff"
 
 
 def score(args: argparse.Namespace) -> int:
@@ -106,12 +103,12 @@ def _print(args: argparse.Namespace, result: Callable[[], dict[str, Any]], page:
     elif args.format in (None, "text"):
         print_result(render(page(), "text"))
     else:
-        print_result((_BOM * (args.format == "csv") + render(page(), args.format)).encode())
+        print_result((BOM * (args.format == "csv") + render(page(), args.format)).encode())
 
 
 def _write_questions(args: argparse.Namespace, table: Callable[[], pd.DataFrame]) -> None:
     if args.per_question:
-        write_file(args.per_question, _BOM + questions_csv(table()), input_files(args))
+        write_file(args.per_question, BOM + questions_csv(table()), input_files(args))
 
 
 def _status(args: argparse.Namespace, problems: Iterable[Problem]) -> int:

@@ -13,3 +13,8 @@ def normalized(text: str, form: Literal["NFC", "NFKC", "NFKD"] = "NFC") -> str:
     if len(text) <= _SHORT or text.isascii():
         return normalize(form, text)
     return "".join([normalize(form, piece) for piece in _IN_LONG_RUN.split(text)])
+
+
+def tidied(text: str) -> str:
+    """Equal for spellings that differ only in white space or in how accents are stored. Reviews store this form."""
+    return " ".join(normalized(text).split())

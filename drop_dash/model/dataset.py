@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from xxhash import xxh3_64_intdigest
 
-from drop_dash.model.fingerprints import option_key
+from drop_dash.model.accents import tidied
 from drop_dash.model.problems import Mark
 from drop_dash.model.records import Question
 
@@ -25,7 +25,7 @@ class Dataset:
     def gold_hashes(self) -> np.ndarray:
         """Of what each question accepts, whatever the order of its golds and options."""
         accepted = (
-            sorted(map(option_key, question.accepted_option))
+            sorted(map(tidied, question.accepted_option))
             or sorted({"\x1f".join(sorted(gold.spans)) for gold in question.golds})
             for question in self.questions
         )

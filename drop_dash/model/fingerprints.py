@@ -30,10 +30,5 @@ def fingerprint(text: str, passage: int, options: Sequence[str], language: str, 
     return text_hash(normalized("\x1f".join((text, *ordered, language))), passage)
 
 
-def option_key(option: str) -> str:
-    """Equal for two spellings of an option that leave a fingerprint the same."""
-    return " ".join(normalized(option).split())
-
-
 def as_hex(fingerprint: int) -> str:
     return f"{fingerprint:016x}"

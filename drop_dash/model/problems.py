@@ -119,6 +119,7 @@ class Log:
 
 
 MALFORMED = Check("malformed_row", "Malformed rows", "They could not be read and were left out.")
+SKIPPED = Check("skipped_file", "Files left out", "They could not be read; the others were scored.")
 SUSPECT = Check(
     "suspect_full_marks",
     "Suspect full marks",

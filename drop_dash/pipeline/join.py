@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
-from drop_dash.model.accents import normalized
-from drop_dash.model.fingerprints import option_key
+from drop_dash.model.accents import tidied
 from drop_dash.model.options import OPTION_NAMES
 from drop_dash.model.problems import Check, InputError, Log, listed, quoted
 from drop_dash.model.records import Pair, Prediction, Question
@@ -24,13 +23,9 @@ _Key = tuple[Callable[[Question], Hashable], Callable[[Prediction], Hashable]]
 _BY_ID: _Key = (lambda question: question.id, lambda prediction: prediction.lookup.id)
 _BY_CONTENT: _Key = (lambda question: question.fingerprint, lambda prediction: prediction.lookup.fingerprint)
 _BY_WORDING: _Key = (
-    lambda question: _wording(question.text),
-    lambda p: p.lookup.wording and _wording(p.lookup.wording),
+    lambda question: tidied(question.text),
+    lambda p: p.lookup.wording and tidied(p.lookup.wording),
 )
-
-
-def _wording(text: str) -> str:
-    return " ".join(normalized(text).split())
 
 
 def matching_key(questions: Sequence[Question], predictions: Sequence[Prediction], by_id: bool) -> _Key | None:
@@ -104,7 +99,7 @@ def _as_shown(question: Question, prediction: Prediction) -> Question:
         return question
     theirs, ours = list(shown), list(question.options)
     if sorted(theirs) != sorted(ours):
-        theirs, ours = list(map(option_key, theirs)), list(map(option_key, ours))
+        theirs, ours = list(map(tidied, theirs)), list(map(tidied, ours))
     if theirs == ours or sorted(theirs) != sorted(ours):
         return question
     moved = {letter: OPTION_NAMES[theirs.index(text)] for letter, text in zip(OPTION_NAMES, ours, strict=False)}
@@ -113,7 +108,7 @@ def _as_shown(question: Question, prediction: Prediction) -> Question:
 
 
 def _shared_wordings(questions: Sequence[Question]) -> set[Hashable]:
-    distinct = {(_wording(question.text), question.fingerprint) for question in questions}
+    distinct = {(tidied(question.text), question.fingerprint) for question in questions}
     return {text for text, count in Counter(text for text, _ in distinct).items() if count > 1}
 
 

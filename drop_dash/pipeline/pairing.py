@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from drop_dash.model.accents import normalized
-from drop_dash.model.fingerprints import option_key
+from drop_dash.model.accents import normalized, tidied
 from drop_dash.model.problems import Check, InputError, Log, quoted
 from drop_dash.model.run import ScoredRun
 
@@ -68,7 +67,7 @@ def _same_question(a: ScoredRun, b: ScoredRun, rows_a: np.ndarray, rows_b: np.nd
         first, second = a.questions[rows_a[index]], b.questions[rows_b[index]]
         texts = {"".join(normalized(question.text).split()) for question in (first, second)} - {""}
         passages = {q.passage.digest for q in (first, second) if q.passage and (q.passage.on_disk or q.passage.text)}
-        options = {tuple(sorted(map(option_key, question.options))) for question in (first, second)}
+        options = {tuple(sorted(map(tidied, question.options))) for question in (first, second)}
         same_content[index] = max(len(texts), len(passages), len(options)) < 2
     return np.asarray(same_content & same_golds)
 

@@ -14,9 +14,8 @@ from drop_dash.formats.articles import ARTICLES_AT_HAND
 from drop_dash.formats.documents import with_rows
 from drop_dash.formats.reading import Context, Entry, Reading
 from drop_dash.formats.registry import READERS
-from drop_dash.model.problems import Check, InputError, Log, Place, listed
+from drop_dash.model.problems import SKIPPED, InputError, Log, Place, listed
 
-SKIPPED = Check("skipped_file", "Files left out", "They could not be read; the others were scored.")
 Input = Source | InMemory
 Progress = Callable[[float], None]
 
@@ -28,8 +27,8 @@ def read(given: Input, context: Context, progress: Progress | None = None) -> li
     readings: list[Reading] = []
     for reader in READERS:
         groups = list(reader.claim(sheets, context))
-        claimed = {id(sheet) for group in groups for sheet in group}
-        sheets = [sheet for sheet in sheets if id(sheet) not in claimed]
+        claimed = {sheet for group in groups for sheet in group}
+        sheets = [sheet for sheet in sheets if sheet not in claimed]
         for group in groups:
             try:
                 readings += reader.read(group, context)

@@ -28,8 +28,6 @@ def as_systems(name: str, runs: Sequence[ScoredRun]) -> list[ScoredRun]:
         systems[system_key(run)].append(run)
     return [
         mean_of((system or model) if len(systems) > 1 else group[0].origin.model or name, group)
-        if len(group) > 1
-        else group[0]
         for (system, model), group in systems.items()
     ]
 
@@ -105,7 +103,8 @@ def _check_alike(runs: Sequence[ScoredRun]) -> None:
 def _check_overlap(runs: Sequence[ScoredRun], is_predicted: np.ndarray) -> None:
     """Parts of one run, taken as repeats, would each score 0 on the others' questions."""
     shared, own = is_predicted @ is_predicted.T, is_predicted.sum(axis=1)
-    for first, second in np.argwhere(2 * shared < np.minimum.outer(own, own))[:1]:
+    if len(apart := np.argwhere(2 * shared < np.minimum.outer(own, own))):
+        first, second = apart[0]
         raise InputError(
             f"{runs[first].name} and {runs[second].name} answer different questions, so they are no repeats. "
             "If they are parts of one run, give each run's parts a folder of their own."

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from drop_dash.model.accents import normalized
+from drop_dash.model.accents import tidied
 from drop_dash.model.fingerprints import FINGERPRINT_VERSION
 from drop_dash.model.problems import InputError
 
@@ -28,7 +28,7 @@ def _encodable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(normalized(_encodable(text)).split())
+    return tidied(_encodable(text))
 
 
 def answer_key(answer: str) -> str:

@@ -21,8 +21,6 @@ from drop_dash.ui.workspace import Progress
 
 _PROGRESS_SECONDS = 0.3
 _PLOTLY_URL = f"drop-dash-plotly.js?{version('plotly')}"
-# Spreadsheets read a CSV file as UTF-8 only if it starts with this.
-_BOM = "\ufeff"
 _FORMATS = {"CSV": (export.as_csv, "csv"), "Markdown": (export.as_markdown, "md"), "LaTeX": (export.as_latex, "tex")}
 # By their button's label: what gives a file's name, extension and text, once it is asked for.
 Downloads = Mapping[str, Callable[[], tuple[str, str, str]]]
@@ -78,7 +76,7 @@ def _chart_data(chart: Chart, view: View) -> dict[str, object]:
 
 
 def _file(name: str, extension: str, text: str) -> dict[str, str]:
-    text = _BOM * (extension == "csv") + text.removeprefix(_BOM)
+    text = export.BOM * (extension == "csv") + text.removeprefix(export.BOM)
     return {"id": secrets.token_hex(8), "name": f"{file_stem(name)}.{extension}", "text": text}
 
 

@@ -8,10 +8,12 @@ from drop_dash.report.export.spreadsheet import as_csv, page_as_csv, questions_c
 from drop_dash.report.export.values import cells, counted, in_sentence, numeric_columns, one_line, percent, points
 
 __all__ = [
-    "as_csv", "as_latex", "as_markdown", "as_text", "cells", "counted", "in_sentence", "latex_literal",
+    "BOM", "as_csv", "as_latex", "as_markdown", "as_text", "cells", "counted", "in_sentence", "latex_literal",
     "markdown_literal", "numeric_columns", "one_line", "percent", "points", "questions_csv", "render",
 ]  # fmt: skip
 
+# Spreadsheets read a CSV file as UTF-8 only if it starts with this.
+BOM = "\ufeff"
 _WRITERS = {"text": page_as_text, "markdown": page_as_markdown, "latex": page_as_latex, "csv": page_as_csv}
 
 

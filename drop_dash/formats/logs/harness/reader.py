@@ -15,10 +15,9 @@ from drop_dash.formats.logs.harness.rows import read_filters
 from drop_dash.formats.logs.tasks import LATER_LOG, Answered, Task, as_readings, note_models_left_out, wanted_tasks
 from drop_dash.formats.reading import Context, Reader, Reading
 from drop_dash.model.options import VERDICT
-from drop_dash.model.problems import Check, InputError, Log, Place, listed, quoted
+from drop_dash.model.problems import SKIPPED, Check, InputError, Log, Place, listed, quoted
 from drop_dash.model.settings import Choice
 
-SKIPPED_RUN = Check("skipped_file", "Files left out", "They could not be read; the others were scored.")
 SHORT_LOG = Check(
     "short_log",
     "Logs with fewer questions than their results file counts",
@@ -66,7 +65,7 @@ def _read(sheets: Sequence[Sheet], context: Context) -> list[Reading]:
     if not readings:
         raise failures[0][1]
     for run, failure in failures:
-        readings[0].log.report(SKIPPED_RUN, Place(str(run.files[0].folder)), str(failure))
+        readings[0].log.report(SKIPPED, Place(str(run.files[0].folder)), str(failure))
     note_models_left_out([file.summary.model for file in files], [file.summary.model for file in picked], readings)
     return readings
 
