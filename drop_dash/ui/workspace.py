@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -175,8 +176,12 @@ def repeats_among(runs: Sequence[OpenRun]) -> list[tuple[str, list[OpenRun]]]:
     for found in runs:
         if found.run.metrics and not found.repeats:
             groups.setdefault((found.load, *system_key(found.run)), []).append(found)
+    systems_in = Counter(load for load, _, _ in groups)
     return [
-        (system or model or plain_name(load.source.name), group)
+        (
+            system or (model if systems_in[load] > 1 else group[0].run.origin.model) or plain_name(load.source.name),
+            group,
+        )
         for (load, system, model), group in groups.items()
         if len(group) > 1
     ]

@@ -121,6 +121,12 @@ def test_repeats_open_apart_are_taken_as_one_system_and_parted_again(start, writ
     assert "EM 50.0" in text_of(go(app, "?run=seed1"))
 
 
+def test_a_folder_of_repeats_keeps_its_name_although_its_tables_name_a_model(start, write):
+    for seed in "12":
+        path = write(f"tuned/{seed}.jsonl", [row | {"model": "base"} for row in answers("Ann", seed)])
+    assert "The 2 runs of tuned look like repeats" in text_of(start(path.parent))
+
+
 def test_chosen_runs_become_a_system_unless_their_logs_name_different_models(start, write):
     app = start(write("a.jsonl", answers("Ann", "Bo")), write("b.jsonl", answers("Bo", "Bo")), url="data")
     assert "system 2 questions · EM 25.0" in text_of(
