@@ -3,6 +3,7 @@
 import re
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.driver import choose, click_bar, open_tab, settle
 from tests.browser.test_exploring import expect_question
@@ -65,6 +66,21 @@ def test_back_restores_failures_by_and_the_sample(visit, samples):
         expect(page).to_have_url(re.compile(f"{ending}$"))
     expect(page.get_by_role("combobox", name="Sample")).to_have_text("DROP")
     expect(page.get_by_role("combobox", name="Failures by")).to_have_text("Cause")
+
+
+def test_no_page_relies_on_the_message_cache_which_quick_steps_back_outrun(visit, samples):
+    page, kinds = visit(f"{samples}/_stcore/health"), []
+
+    def note_kind(frame):
+        kinds.append(ForwardMsg.FromString(frame).WhichOneof("type"))
+
+    page.on("websocket", lambda socket: socket.on("framereceived", note_kind))
+    page.goto(f"{samples}/explore?sample=DROP")
+    page.get_by_role("switch", name="Failures only").click()
+    expect(page.get_by_text("58 of 140 questions")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("All 140 questions")).to_be_visible()
+    assert "delta" in kinds and "ref_hash" not in kinds
 
 
 def test_a_second_click_keeps_a_first_that_is_still_on_its_way(visit, samples):
